@@ -1,0 +1,3 @@
+"""Which way would a reader first attach this word?"""
+
+__version__ = "0.1.0"

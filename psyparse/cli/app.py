@@ -1,0 +1,42 @@
+"""The command group, and the options that its commands share.
+
+Command modules import the library inside their functions, so that `psyparse --help` stays quick.
+"""
+
+import json
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+app = typer.Typer(
+    help="Which way would a reader first attach this word?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+# Users' text and paths must never be read as markup, nor broken across lines.
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+TreebankOption = Annotated[
+    str | None, typer.Option("--treebank", help="A name, file, folder, glob or archive. [default: starter]")
+]
+SchemeOption = Annotated[str | None, typer.Option("--scheme", help="The treebank's annotation scheme: a name or file.")]
+EncodingOption = Annotated[str | None, typer.Option("--encoding", help="The files' encoding, if it is not UTF-8.")]
+ModelOption = Annotated[str | None, typer.Option("--model", help="A model's name. [default: costa2005]")]
+NetworksOption = Annotated[
+    int | None, typer.Option("--networks", min=0, help="Replication networks, besides the base one. [default: 20]")
+]
+SeedOption = Annotated[int | None, typer.Option("--seed", min=0, help="Seeds samples and weights. [default: 0]")]
+JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="Processes to train on. [default: all cores]")]
+ClusterOption = Annotated[str | None, typer.Option("--cluster", help="Train on the Dask scheduler at this address.")]
+DeviceOption = Annotated[str, typer.Option("--device", help="Where the lexical models run: cpu, cuda or mps.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def print_json(value: Any) -> None:
+    """Write a result to standard output as strict JSON."""
+    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))

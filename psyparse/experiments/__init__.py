@@ -1,0 +1,1 @@
+"""Samples, replication, scoring and evaluation. Everything here returns results and draws nothing."""

@@ -1,0 +1,1 @@
+"""Incremental trees, connection paths and forests."""

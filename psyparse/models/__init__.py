@@ -1,0 +1,1 @@
+"""Rankers of a forest: heuristics and networks, their training and their storage."""
