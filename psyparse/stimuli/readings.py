@@ -1,0 +1,117 @@
+"""Readings: which candidates of a forest count as one interpretation."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+from psyparse.grammar.paths import Kind, Path, Step, frontier
+from psyparse.treebank.tree import Tree
+
+
+def ordinal(number: int) -> str:
+    """The word for a place in a row: "second" for 2."""
+    names = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+    return names[number - 1] if number <= len(names) else f"number {number}"
+
+
+@functools.lru_cache(maxsize=256)
+def compiled(pattern: str) -> Any:
+    """A reading's search pattern, ready to use."""
+    from psyparse.search import compile_pattern
+
+    return compile_pattern(pattern)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A set of attachments of the critical word: below an `anchor`, `above` the root, or as a `pattern` says.
+
+    ::
+
+        (NP DT NN (PP IN (NP DT NN)))  +  (NP* (SBAR (WHNP WP)))
+         ^ site 2         ^ site 1              ^ path SBAR, or SBAR WHNP
+    """
+
+    anchor: str | None = None
+    site: int | None = None  # counts nodes with the anchor's label, from the lowest; None: any
+    path: tuple[str, ...] = ()  # alternatives, each of labels apart by spaces; none: any path
+    above: str | None = None
+    pattern: str | None = None
+    tag: str | None = None  # the critical word's; None: the tag in the item's tree
+
+    def matches(self, context: Tree | None, step: Step) -> bool:
+        """Whether joining `step` to `context` is this reading."""
+        if context is None or not self.matches_path(step.path):
+            return False
+        if self.pattern is not None:
+            return (self.tag in (None, step.path.foot)) and compiled(self.pattern).accepts(context, step)
+        return step.depth in self.anchors(context)
+
+    def matches_path(self, path: Path) -> bool:
+        """The part of `matches` that needs no left context."""
+        if self.pattern is not None:
+            return True
+        if (path.kind, path.tree.label) != (self.kind, self.above or self.anchor):
+            return False
+        spine = path.spine
+        begins = not self.path or any(spine[: len(start)] == start for start in self.starts)
+        return begins and self.tag in (None, path.foot)
+
+    def anchors(self, context: Tree | None) -> list[int]:
+        """The depths on the right frontier where this reading may attach, the root being 0."""
+        labels = [node.label for node in frontier(context)]
+        if self.pattern is not None:
+            return list(range(len(labels)))
+        if self.above is not None:
+            # Left recursion is flattened, so no root grows above one with its own label.
+            return [0] if labels and labels[0] != self.above else []
+        depths = [depth for depth, label in enumerate(labels) if label == self.anchor]
+        return depths if self.site is None else depths[::-1][self.site - 1 : self.site]
+
+    @property
+    def kind(self) -> Kind:
+        """How this reading's paths meet the left context."""
+        return Kind.BELOW if self.above is None else Kind.ABOVE
+
+    @functools.cached_property
+    def starts(self) -> tuple[tuple[str, ...], ...]:
+        """The alternatives of `path`, as labels."""
+        return tuple(tuple(alternative.split()) for alternative in self.path)
+
+    def describe(self) -> str:
+        """The reading in words: "a new SBAR under the lowest NP"."""
+        tagged = f", with the word as {self.tag}" if self.tag else ""
+        if self.pattern is not None:
+            return f"any attachment that matches {self.pattern}{tagged}"
+        what = "a new " + " or ".join(" > ".join(start) for start in self.starts) if self.path else "anything"
+        if self.above is not None:
+            return f"{what} under a new root {self.above}{tagged}"
+        which = "any" if self.site is None else "the lowest" if self.site == 1 else f"the {ordinal(self.site)} lowest"
+        return f"{what} under {which} {self.anchor}{tagged}"
+
+    def overlaps(self, other: Reading, context: Tree | None) -> bool:
+        """Whether some candidate could be both readings. Patterns can only be tried on actual candidates."""
+        if self.pattern is not None or other.pattern is not None:
+            return False
+        if (self.anchor, self.above) != (other.anchor, other.above):
+            return False
+        if self.tag and other.tag and self.tag != other.tag:
+            return False
+        pairs = ((one, two) for one in self.starts or ((),) for two in other.starts or ((),))
+        alike = any(one[: len(two)] == two[: len(one)] for one, two in pairs)
+        return alike and not set(self.anchors(context)).isdisjoint(other.anchors(context))
+
+    def spelled_out(self, context: Tree, foot: str) -> Step | None:
+        """The barest candidate of this reading: its first `path`, then the foot, at its lowest anchor."""
+        depths = self.anchors(context)
+        if not self.path or not depths:
+            return None
+        foot = self.tag or foot
+        labels = next((start for start in self.starts if start[-1] == foot), (*self.starts[0], foot))
+        branch = Tree(labels[-1])
+        for label in labels[-2::-1]:
+            branch = Tree(label, (branch,))
+        children = (branch,) if self.above is None else (Tree(context.label), branch)
+        return Step(Path(self.kind, Tree(self.above or self.anchor or "", children)), depths[-1])
