@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from psyparse.treebank.tree import EMPTY, Tree
 
@@ -45,8 +47,10 @@ class Path(NamedTuple):
     @property
     def foot(self) -> str:
         """The new word's tag; "" for a silent path, which adds only empty elements or a last root."""
-        leaves = self.tree.tokens()[self.kind == Kind.ABOVE :]
-        return leaves[-1].label if leaves else ""
+        node, on_anchor = self.tree, self.kind == Kind.ABOVE
+        while node.children:
+            node, on_anchor = node.children[-1], on_anchor and len(node.children) == 1
+        return "" if on_anchor or node.label == EMPTY else node.label
 
     @property
     def size(self) -> int:
@@ -63,20 +67,8 @@ class Path(NamedTuple):
         return tuple(labels)
 
     def __str__(self) -> str:
-        text = str(self.tree)
-        if self.kind == Kind.FIRST:
-            return text
-        at = len(self.anchor) + 1 if self.kind == Kind.BELOW else _end_of_first_leaf(text)
-        return f"{text[:at]}*{text[at:]}"
-
-
-def _end_of_first_leaf(text: str) -> int:
-    at = 0
-    for token in text.split(" "):
-        if not token.startswith("("):
-            return at + len(token.rstrip(")"))
-        at += len(token) + 1
-    raise AssertionError(text)
+        starred = Tree(f"{self.anchor}*", self.tree.children if self.kind == Kind.BELOW else ())
+        return str([starred, _with_leftmost(self.tree, starred), self.tree][self.kind])
 
 
 class Step(NamedTuple):
@@ -247,3 +239,23 @@ def reduce_tree(tree: Tree) -> Tree:
     if not tree.children:
         return Tree(tree.label)
     return Tree(tree.label, (*[Tree(child.label) for child in tree.children[:-1]], reduce_tree(tree.children[-1])))
+
+
+def encode_path(path: Path) -> str:
+    """A path as text, for storage; `decode_path` is its inverse."""
+
+    def nested(tree: Tree) -> list[Any]:
+        return [tree.label, *map(nested, tree.children)]
+
+    return json.dumps([int(path.kind), nested(path.tree)], separators=(",", ":"))
+
+
+@cache
+def decode_path(text: str) -> Path:
+    """The inverse of `encode_path`."""
+
+    def tree(nested: list[Any]) -> Tree:
+        return Tree(nested[0], tuple(map(tree, nested[1:])))
+
+    kind, nested = json.loads(text)
+    return Path(Kind(kind), tree(nested))
