@@ -4,10 +4,13 @@ Command modules import the library inside their functions, so that `psyparse --h
 """
 
 import json
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
+
+if TYPE_CHECKING:
+    from psyparse.treebank import Treebank
 
 app = typer.Typer(
     help="Which way would a reader first attach this word?",
@@ -40,3 +43,16 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JS
 def print_json(value: Any) -> None:
     """Write a result to standard output as strict JSON."""
     print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def open_treebank(spec: str | None, scheme: str | None = None, encoding: str | None = None) -> "Treebank | None":
+    """The treebank that an option names, if it names one. What had to be set aside is counted on standard error."""
+    if spec is None:
+        return None
+    from psyparse.treebank import load_treebank
+
+    treebank = load_treebank(spec, scheme=scheme, encoding=encoding)
+    if treebank.set_aside:
+        count = len(treebank.set_aside)
+        err.print(f"{treebank.name}: {count:,} trees were set aside; `psyparse corpus info` lists them and says why.")
+    return treebank

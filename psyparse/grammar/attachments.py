@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from psyparse.grammar.paths import Path, Step, decode_path, encode_path, moves, 
 from psyparse.store import key_of, read_arrays, write_arrays
 from psyparse.treebank import Tree, Treebank, normalise
 
+Name = TypeVar("Name")
 Indices = Sequence[int] | np.ndarray
 
 
@@ -101,6 +104,19 @@ class Attachments:
         """Each row's place in its sentence, from 0."""
         return np.arange(len(self)) - self.row_start[self.sentence]
 
+    @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The columns by name."""
+        return {field.name: getattr(self, field.name) for field in fields(self)[3:]}
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal only for tables of the same trees."""
+        digest = hashlib.sha256(repr((self.labels, self.vocabulary)).encode())
+        for column in (self.node_start, self.label, self.end, self.word):
+            digest.update(column.tobytes())
+        return digest.hexdigest()
+
     def words(self, sentence: int) -> list[str]:
         """A sentence's words."""
         return [self.vocabulary[word] for word in self.word[self.row_start[sentence] : self.row_start[sentence + 1]]]
@@ -165,6 +181,31 @@ class Attachments:
             *(column.astype(np.int32) for column in columns),
         )
 
+    def plus(self, other: Attachments) -> Attachments:
+        """These sentences, then those of `other`."""
+        labels, label = _united(self.labels, other.labels)
+        paths, path = _united(self.paths, other.paths)
+        words, word = _united(self.vocabulary, other.vocabulary)
+        later = other.arrays | {
+            "node_start": other.node_start[1:] + len(self.label),
+            "row_start": other.row_start[1:] + len(self),
+            "label": label[other.label],
+            "foot": label[other.foot],
+            "path": path[other.path],
+            "word": word[other.word],
+        }
+        for name in ("parent", "end", "root", "last"):
+            later[name] = np.where(later[name] < 0, -1, later[name] + len(self.label))
+        columns = (np.concatenate([column, later[name]]).astype(np.int32) for name, column in self.arrays.items())
+        return Attachments(labels, paths, words, *columns)
+
+
+def _united(first: tuple[Name, ...], second: tuple[Name, ...]) -> tuple[tuple[Name, ...], np.ndarray]:
+    """The names of both, and where those of `second` now stand."""
+    ids = {name: at for at, name in enumerate(first)}
+    places = np.array([ids.setdefault(name, len(ids)) for name in second], np.int32)
+    return tuple(ids), places
+
 
 def _by_first_use(ids: np.ndarray, size: int) -> tuple[list[int], np.ndarray]:
     """The distinct ids in order of first use, and the map from old id to new."""
@@ -184,5 +225,5 @@ def attachments_of(treebank: Treebank, empties: bool) -> Attachments:
     table = Attachments.of(normalise(each.tree, treebank.scheme, empties) for each in treebank.sentences)
     header = {"labels": table.labels, "paths": list(map(encode_path, table.paths)), "vocabulary": table.vocabulary}
     with suppress(PsyparseError):  # the cache only saves time here
-        write_arrays(file, {field.name: getattr(table, field.name) for field in fields(table)[3:]}, header)
+        write_arrays(file, table.arrays, header)
     return table

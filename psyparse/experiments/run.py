@@ -1,0 +1,156 @@
+"""The main job: from a stimulus file to scores, tests and counts."""
+
+from __future__ import annotations
+
+import hashlib
+import platform
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from psyparse import __version__
+from psyparse.experiments.compute import Compute
+from psyparse.experiments.frequencies import Frequencies, count_frequencies
+from psyparse.experiments.inference import Inference, infer
+from psyparse.experiments.replication import accuracy_table, train_networks
+from psyparse.experiments.samples import Draw, draw_samples
+from psyparse.experiments.scoring import Scorer
+from psyparse.grammar.forests import Grammar
+from psyparse.models.catalog import ModelSpec, model_spec
+from psyparse.stimuli import Ambiguity, Stimuli, load_stimuli, resolve
+from psyparse.treebank import Treebank, load_treebank
+
+RUN_FORMAT = 1
+LIBRARIES = ("numpy", "numba", "torch", "scipy", "pandas")
+
+
+@dataclass(frozen=True)
+class Study:
+    """A stimulus file with its settings, checked and ready to train for."""
+
+    stimuli: Stimuli
+    spec: ModelSpec
+    seed: int
+    draw: Draw
+    ambiguities: tuple[Ambiguity, ...]
+    scorer: Scorer
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class RunResult:
+    """Everything that a report shows."""
+
+    stimuli: Stimuli  # with any proposed trees filled in
+    spec: ModelSpec
+    seed: int
+    draw: Draw  # the treebank, and each network's sentences
+    ambiguities: tuple[Ambiguity, ...]
+    notes: tuple[str, ...]  # what a reader of the numbers should know
+    scores: pd.DataFrame
+    words: pd.DataFrame
+    candidates: pd.DataFrame
+    inference: Inference
+    counts: Frequencies
+    accuracy: pd.DataFrame
+    trained: int  # networks that were not in the cache
+
+    @property
+    def treebank(self) -> Treebank:
+        """What the networks sampled."""
+        return self.draw.treebank
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """A row for each test."""
+        return self.inference.tests
+
+    @property
+    def frequencies(self) -> pd.DataFrame:
+        """A row for each reading, grain and scope."""
+        return self.counts.counts
+
+    def __repr__(self) -> str:
+        return f"<RunResult {self.stimuli.title}: {self.inference.headline}>"
+
+    def provenance(self) -> dict[str, Any]:
+        """The settings, seeds and versions behind the numbers, as JSON values."""
+        treebank, base = self.treebank, self.draw.samples[0]
+        return {
+            "format": RUN_FORMAT,
+            "stimuli": {
+                "file": self.stimuli.path.name,
+                "sha256": hashlib.sha256(self.stimuli.text.encode()).hexdigest(),
+            },
+            "treebank": {name: getattr(treebank, name) for name in ("name", "kind", "digest", "licence", "citation")}
+            | {"scheme": treebank.scheme.name, "sentences": len(treebank), "set_aside": len(treebank.set_aside)},
+            "model": asdict(self.spec),
+            "networks": len(self.draw.samples) - 1,
+            "seed": self.seed,
+            "network_seeds": [sample.seed for sample in self.draw.samples],
+            "sentences": {part: len(getattr(base, part)) for part in ("pool", "train", "validation", "test")},
+            "versions": {"psyparse": __version__, "python": platform.python_version()}
+            | {name: version(name) for name in LIBRARIES},
+        }
+
+
+def prepare(
+    stimuli: str | Path | Stimuli,
+    *,
+    treebank: str | Path | Treebank | None = None,
+    model: str | ModelSpec | None = None,
+    networks: int | None = None,
+    seed: int | None = None,
+    sentences: int | None = None,
+    compute: Compute | None = None,
+) -> Study:
+    """Settle a run's settings and find every problem with it. Arguments win over the file's own keys."""
+    if not isinstance(stimuli, Stimuli):
+        stimuli = load_stimuli(stimuli)
+    corpus = load_treebank(treebank or stimuli.treebank or "starter", scheme=None if treebank else stimuli.scheme)
+    spec = model_spec(model or stimuli.model)
+    seed = next(each for each in (seed, stimuli.seed, 0) if each is not None)
+    networks = next(each for each in (networks, stimuli.networks, 20) if each is not None)
+    draw = draw_samples(corpus, networks, seed, train=sentences)
+    ambiguities = tuple(resolve(stimuli, corpus.scheme, spec))
+    scorer = Scorer(stimuli, ambiguities, Grammar.of(draw.table(spec.empties)))
+    return Study(stimuli, spec, seed, draw, ambiguities, scorer, draw.notes)
+
+
+def conduct(study: Study, compute: Compute | None = None) -> RunResult:
+    """Train or reuse the networks, then score, test and count."""
+    stimuli, spec, draw = study.stimuli, study.spec, study.draw
+    networks = train_networks(draw, spec, compute)
+    scores = study.scorer.score([each.ranker for each in networks])
+    overlap = len(draw.samples[0].train) / len(draw.treebank)
+    return RunResult(
+        *(stimuli, spec, study.seed, draw, study.ambiguities, study.notes),
+        *(scores.readings, scores.words, scores.candidates),
+        inference=infer(stimuli, scores.readings, overlap=overlap, probabilities=spec.probabilities),
+        counts=count_frequencies(study.ambiguities, study.scorer.matches, draw, draw.table(spec.empties), spec.empties),
+        accuracy=accuracy_table(networks),
+        trained=sum(not each.cached for each in networks),
+    )
+
+
+def run(
+    stimuli: str | Path | Stimuli,
+    *,
+    treebank: str | Path | Treebank | None = None,
+    model: str | ModelSpec | None = None,
+    networks: int | None = None,
+    seed: int | None = None,
+    sentences: int | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: bool = False,
+) -> RunResult:
+    """Ask a base network and `networks` more, each trained on `sentences` sentences, about a stimulus file."""
+    compute = Compute(jobs, cluster, progress)
+    study = prepare(
+        stimuli, treebank=treebank, model=model, networks=networks, seed=seed, sentences=sentences, compute=compute
+    )
+    return conduct(study, compute)
