@@ -58,7 +58,7 @@ class Contrast(_Part):
     """A planned comparison between conditions."""
 
     readings: Annotated[Words, Field(min_length=1, max_length=2)]
-    """What is compared: with two readings, the log-odds of the first against the second; with one, its log probability."""
+    """What is compared: the log-odds of the first reading against the second, or one reading's log probability."""
     predict: Word
     """Two levels of a factor, or two conditions: "long > short", "long = short", or "long != short"."""
     by: Annotated[Words, Field(max_length=4)] = ()

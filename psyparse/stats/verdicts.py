@@ -1,0 +1,162 @@
+"""What the tests come to, in words that claim no more than the test can."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from psyparse.stats.battery import ALPHA, ENOUGH, NO_TEST, WILCOXON, Battery, Hypothesis, Row
+from psyparse.stats.units import Scores, Units
+from psyparse.stats.wording import counted, decimal, format_p
+from psyparse.stimuli.design import titled
+
+RANKS_ONLY = "This model gives ranks and no probabilities, so no test applies."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The answer to one prediction or contrast.
+
+    `outcome` is "supported", "reversed", "not supported" or "untestable". A predicted null may be "equivalent" or
+    "different"; where nothing was predicted it is "different" or "inconclusive". `p` is the one that decided: Holm's,
+    within the family. `finding` is the start of `sentence`, without the evidence.
+    """
+
+    name: str
+    condition: str
+    outcome: str
+    unit: str
+    method: str
+    p: float
+    finding: str
+    sentence: str
+
+    @property
+    def title(self) -> str:
+        """The name, with any condition."""
+        return titled(self.name, self.condition)
+
+
+def judge(battery: Battery, scores: Scores) -> Verdict:
+    """The verdict of the decisive test. `scores` gives the direction where no test can be run."""
+    hypothesis = battery.hypothesis
+    if battery.decisive is None:
+        units = scores.units(hypothesis.weights, hypothesis.readings, log=bool(hypothesis.sides))
+        mean = float(units.per_network.mean()) if units.tables and units.finite else 0.0
+        who = "untested, " if battery.planned[0].networks else "in the base network alone, "
+        finding = who + _effect(hypothesis, mean) if mean else f'"{hypothesis.name}" cannot be tested'
+        return _untested(hypothesis, finding, battery.obstacle)
+    row = battery.planned[battery.decisive]
+    p = row.p_holm if hypothesis.in_family else row.p
+    direction = row.rank_biserial if row.method == WILCOXON else row.estimate
+    measure = f"the {row.measure}"
+    if hypothesis.relation == "=":
+        if p < ALPHA:
+            outcome, finding = "equivalent", f"{measure} is within {row.bound:g} of zero"
+        elif row.ci_low > row.bound or row.ci_high < -row.bound:
+            outcome, finding = "different", f"against the prediction, {_effect(hypothesis, direction)}"
+        else:
+            outcome, finding = "not supported", f"{measure} is not shown to be within {row.bound:g} of zero"
+    elif p >= ALPHA:
+        outcome = "inconclusive" if hypothesis.relation == "?" else "not supported"
+        neither = 'neither "{}" nor "{}" is reliably preferred'
+        finding = f"there is no reliable {row.measure}" if hypothesis.sides else neither.format(*hypothesis.readings)
+    elif hypothesis.relation == ">" and direction < 0:
+        outcome, finding = "reversed", f"against the prediction, {_effect(hypothesis, direction)}"
+    else:
+        outcome, finding = "different" if hypothesis.relation == "?" else "supported", _effect(hypothesis, direction)
+    finding = _placed(hypothesis, finding)
+    sentence = f"{_capital(finding)} ({_evidence(row, p)}); {_reach(row, outcome)}."
+    return Verdict(hypothesis.name, hypothesis.condition, outcome, row.unit, row.method, p, finding, sentence)
+
+
+def judge_ranks(hypothesis: Hypothesis, ranks: Units) -> Verdict:
+    """Which reading ranks first, for a model that gives nothing else."""
+    if hypothesis.sides or not ranks.tables:
+        return _untested(hypothesis, f'"{hypothesis.name}" cannot be tested', RANKS_ONLY)
+    ahead = -np.sign(ranks.tables[0]).sum(axis=1)  # by a majority of the grammars, whose counts break ties
+    wins, losses = int((ahead > 0).sum()), int((ahead < 0).sum())
+    first, second = hypothesis.readings if wins >= losses else reversed(hypothesis.readings)
+    if len(ahead) == 1:
+        finding = f'"{first}" ranks above "{second}"' if wins + losses else f'"{first}" and "{second}" rank alike'
+        finding += " in every item" if ranks.items > 1 else ""
+    else:
+        finding = f'"{first}" ranks above "{second}" in {max(wins, losses)} of {len(ahead)} distinct inputs'
+    return _untested(hypothesis, finding, RANKS_ONLY)
+
+
+def headline(verdicts: Sequence[Verdict]) -> str:
+    """The answer in a sentence: the findings themselves where they are few, else a count."""
+    if not verdicts:
+        return "No two readings compete in this file, and it plans no contrast, so there is nothing to test."
+    if len(verdicts) <= 3:
+        limited = all(verdict.unit == "networks" for verdict in verdicts)
+        scope = ", in networks trained on this treebank and for these items only" if limited else ""
+        return _capital("; ".join(verdict.finding for verdict in verdicts)) + scope + "."
+    counts = Counter(verdict.outcome for verdict in verdicts).most_common()
+    if len(counts) == 1:
+        return f"All {len(verdicts)} comparisons are {counts[0][0]}."
+    parts = [f"{count} {'is' if count == 1 else 'are'} {outcome}" for outcome, count in counts]
+    return f"Of {len(verdicts)} comparisons, {', '.join(parts[:-1])} and {parts[-1]}."
+
+
+def _untested(hypothesis: Hypothesis, finding: str, why: str) -> Verdict:
+    finding = _placed(hypothesis, finding)
+    sentence = f"{_capital(finding)}. {why}"
+    return Verdict(hypothesis.name, hypothesis.condition, "untestable", "", NO_TEST, math.nan, finding, sentence)
+
+
+def _effect(hypothesis: Hypothesis, direction: float) -> str:
+    readings = hypothesis.readings
+    if not hypothesis.sides:
+        first, second = readings if direction > 0 else reversed(readings)
+        return f'"{first}" is preferred to "{second}"'
+    (left, right), *by = hypothesis.sides
+    measure = 'preference for "{}" over "{}"' if len(readings) == 2 else 'probability of "{}"'
+    measure = measure.format(*readings)
+    if by:
+        effect = f"effect of {left} against {right} on the {measure}"
+        *inner, (left, right) = by
+        measure = effect
+        for first, second in inner:
+            measure = f"difference between {first} and {second} in the {measure}"
+    first, second = (left, right) if direction > 0 else (right, left)
+    return f"the {measure} is {'more positive' if by else 'higher'} in {first} than in {second}"
+
+
+def _placed(hypothesis: Hypothesis, finding: str) -> str:
+    places = [hypothesis.condition] if hypothesis.condition else hypothesis.within
+    return f"in {' and '.join(places)}, {finding}" if places else finding
+
+
+def _evidence(row: Row, p: float) -> str:
+    name = "p" if math.isnan(row.p_holm) or row.p_holm == row.p else "Holm's p"
+    if row.method == WILCOXON and row.k is not None:
+        size = f"{row.k} of {row.n} networks in the stated direction"
+    else:
+        size = f"{row.scale}{' difference' if row.scale == 'probability' else ''} {decimal(row.estimate)}"
+    return f"{size}, {format_p(p, name)}" + (", outside the corrected family" if math.isnan(row.p_holm) else "")
+
+
+def _reach(row: Row, outcome: str) -> str:
+    inputs = counted(row.inputs, "distinct input")
+    if row.unit == "crossed":
+        reach = f"this speaks of items like these ({inputs}) and of networks trained on this treebank"
+    elif row.unit == "items":
+        reach = f"this speaks of items like these ({inputs}), but of this one network only"
+    else:
+        reach = (
+            "this speaks of networks trained on this treebank and of these items only: "
+            f"the model sees {inputs}, and other items need {ENOUGH} to a condition"
+        )
+    if outcome in ("supported", "reversed", "different") and row.corrected_low < 0 < row.corrected_high:
+        reach += "; the corrected interval includes zero, so another sample of such text might not agree"
+    return reach
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
