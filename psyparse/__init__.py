@@ -1,3 +1,37 @@
-"""Which way would a reader first attach this word?"""
+"""Which way would a reader first attach this word?
+
+The public API. Each name is imported on first use, so that `import psyparse` and `psyparse --help` stay quick.
+"""
+
+import importlib
+from typing import Any
 
 __version__ = "0.1.0"
+
+_PUBLIC = {
+    "errors": "PsyparseError",
+    "treebank": "Tree Treebank load_treebank load_scheme normalise parse_tree standard_split",
+    "grammar.paths": "Path Step derive frontier increments join rebuild",
+    "grammar.attachments": "Attachments attachments_of",
+    "grammar.forests": "Forests Grammar",
+    "models.catalog": "MODELS ModelSpec model_spec",
+    "models.ranker": "Ranker load_model",
+    "stimuli": "Reading Stimuli load_stimuli",
+    "experiments.compute": "Compute",
+    "experiments.samples": "Draw Sample draw_samples",
+    "experiments.replication": "Network accuracy_table jobs_for train_jobs train_networks",
+    "experiments.evaluation": "Evaluation evaluate split_of train",
+    "experiments.run": "RunResult run",
+}
+_MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'psyparse' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"psyparse.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
