@@ -95,8 +95,9 @@ class _Loader:
     def stimuli(self, text: str, scheme: Scheme | str | None) -> Stimuli | None:
         file = self.file
         treebank, own_scheme = self.beside(file.treebank), self.beside(file.scheme)
+        model = None
         with self.reporting(("model",)):
-            model_spec(file.model)
+            model = model_spec(file.model) and file.model
         with self.reporting(("scheme",)):
             self.scheme = load_scheme(scheme or own_scheme or ("cess-esp" if treebank == "cess-esp" else None))
         if not hasattr(self, "scheme"):
@@ -121,7 +122,7 @@ class _Loader:
             source=file.source,
             treebank=treebank,
             scheme=own_scheme,
-            model=file.model,
+            model=model,
             networks=file.networks,
             seed=file.seed,
             conditions=tuple(conditions),

@@ -14,7 +14,7 @@ MOST_SHOWN = 200
 class Problem:
     """An error or a note. `text` gives the cause and, on a second line, the remedy."""
 
-    line: int
+    line: int  # 0 if the text itself says where
     text: str
 
 
@@ -27,7 +27,7 @@ class StimulusError(PsyparseError):
         super().__init__(path, self.problems)
 
     def __str__(self) -> str:
-        lines = [f"{self.path}:{problem.line}: {problem.text}" for problem in self.problems[:MOST_SHOWN]]
+        lines = [f"{self.path}:{one.line}: {one.text}" if one.line else one.text for one in self.problems[:MOST_SHOWN]]
         if len(self.problems) > MOST_SHOWN:
             lines.append(f"... and {len(self.problems) - MOST_SHOWN} more.")
         return "\n".join(lines)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +50,14 @@ class Reading:
         if self.pattern is not None:
             return (self.tag in (None, step.path.foot)) and compiled(self.pattern).accepts(context, step)
         return step.depth in self.anchors(context)
+
+    def among(self, context: Tree, steps: Sequence[Step]) -> list[Step]:
+        """The candidates of a forest that are this reading."""
+        if self.pattern is None:
+            depths = self.anchors(context)
+            return [step for step in steps if step.depth in depths and self.matches_path(step.path)]
+        accepted = itertools.compress(steps, compiled(self.pattern).accepts_each(context, steps))
+        return [step for step in accepted if self.tag in (None, step.path.foot)]
 
     def matches_path(self, path: Path) -> bool:
         """The part of `matches` that needs no left context."""

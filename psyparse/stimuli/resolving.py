@@ -34,6 +34,12 @@ class Ambiguity:
         return self.step.path.foot
 
     @property
+    def tagged(self) -> str:
+        """The words beside their tags, through the critical word: `the/DT actress/NN *who*/WP`."""
+        words = [f"{leaf.word}/{leaf.label}" for leaf in self.context.tokens()]
+        return " ".join([*words, f"*{self.step.word}*/{self.foot}"])
+
+    @property
     def own_reading(self) -> str:
         """The reading that the trial's tree takes."""
         return next(name for name, reading in self.trial.readings.items() if reading.matches(self.context, self.step))

@@ -1,0 +1,194 @@
+"""A sheet's rows as sentences."""
+
+from __future__ import annotations
+
+import fnmatch
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from psyparse.errors import PsyparseError
+from psyparse.stimuli.importing.layout import Layout, Version, find_layout
+from psyparse.stimuli.importing.records import (
+    ROLES,
+    Choices,
+    Found,
+    Record,
+    joined,
+    marked_sentence,
+    position_in,
+    with_mark,
+)
+from psyparse.stimuli.importing.sheets import Row, Sheet, key
+from psyparse.stimuli.problems import MOST_SHOWN, listed
+from psyparse.stimuli.sentences import Marked
+
+_DIVIDER = re.compile(r" ?\| ?| ?/ |(?<= )/")
+
+
+def read_rows(sheet: Sheet, choices: Choices) -> Found:
+    """Every sentence of a sheet, or one error with each row that is in doubt."""
+    layout = find_layout(sheet, choices)
+    found = Found(notes=list(layout.notes), comments=[" ".join(filter(None, row.cells)) for row in sheet.title])
+    rows = _selected(sheet, _with_sentences(sheet, layout, found), choices.where, found)
+    wide = len(layout.versions) > 1
+    # In a wide sheet a condition column that no longer varies says nothing more.
+    varying = [at for at in layout.conditions if not wide or len({key(row.cell(at)) for row in rows}) > 1]
+    kept = {
+        at: sheet.name(at) for at in range(sheet.width) if at not in layout.used - {*layout.conditions} | {*varying}
+    }
+    if layout.item is None and (varying or choices.in_order):
+        raise PsyparseError(
+            f"{sheet.where}:{rows[0].number}: no column says which rows are one item in different conditions.\n"
+            "Name the column with --item, or add one headed item."
+        )
+    divided = all(_DIVIDER.search(row.cell(one.columns[0]) or "|") for row in rows for one in layout.versions)
+    problems: list[str] = []
+    spellings: dict[tuple[int | None, str], str] = {}
+    seen: dict[tuple[str, str], Row] = {}
+    rows_of: Counter[str] = Counter()
+    item = ""
+
+    def name_in(row: Row, column: int) -> str:
+        """Names that differ only in letter case are one."""
+        return spellings.setdefault((column, row.cell(column).casefold()), row.cell(column))
+
+    for count, row in enumerate(rows, 1):
+        try:
+            _check_width(sheet, row)
+            own = str(count) if layout.item is None else name_in(row, layout.item)
+            # An item's number is often written once, or in cells merged across its conditions.
+            item = own or (item if varying or choices.in_order else "")
+            levels = [name_in(row, column) for column in varying]
+            if not item or not all(levels):
+                raise PsyparseError(f"the row has a sentence but no {'condition' if item else 'item'}.\nFill it in.")
+            rows_of[item] += 1
+            levels += choices.in_order[rows_of[item] - 1 : rows_of[item]]
+            if (item, "_".join(levels)) in seen:
+                raise _repeated(sheet, seen[item, "_".join(levels)], row, item, levels, kept)
+            seen[item, "_".join(levels)] = row
+            extra = {name: row.cell(column) for column, name in kept.items() if row.cell(column)}
+            for version in layout.versions:
+                if any(map(row.cell, version.columns)):
+                    sentence, regions = _sentence(row, version, divided)
+                    condition = "_".join(filter(None, (*levels, version.name)))
+                    tree = "" if layout.tree is None else row.cell(layout.tree)
+                    found.records.append(Record(item, condition, sentence, extra | regions, tree))
+        except PsyparseError as error:
+            problems.append(f"{sheet.where}:{row.number}: {error}")
+    problems += [
+        f"{sheet.where}:{row.number}: item {name} has {rows_of[name]} rows, but --in-order names "
+        f"{len(choices.in_order)}.\nAdd a column headed condition."
+        for name, row in {name: row for (name, _), row in reversed(seen.items())}.items()
+        if choices.in_order and rows_of[name] != len(choices.in_order)
+    ]
+    if problems:
+        raise PsyparseError(_abridged(problems))
+    found.understood = _understood(sheet, layout, varying, choices)
+    if others := dict.fromkeys(name for record in found.records for name in record.extra):
+        found.understood["also kept"] = listed(others, 30)
+    return found
+
+
+def _abridged(problems: list[str]) -> str:
+    """A mistake about the layout repeats on every row: three rows show it."""
+    remedies: Counter[str] = Counter()
+    shown = []
+    for problem in problems:
+        remedies[remedy := problem.rpartition("\n")[2]] += 1
+        if remedies[remedy] <= 3 and len(shown) < MOST_SHOWN:
+            shown.append(problem)
+    rest = len(problems) - len(shown)
+    return "\n".join(shown) + (f"\n... and {rest} more like these." if rest else "")
+
+
+def _with_sentences(sheet: Sheet, layout: Layout, found: Found) -> list[Row]:
+    columns = [column for version in layout.versions for column in version.columns]
+    rows, others = [], []
+    for row in sheet.rows:
+        if all(key(row.cell(at)) == key(sheet.heading(at)) for at in columns) and any(map(row.cell, columns)):
+            continue  # the header again
+        (rows if any(map(row.cell, columns)) else others).append(row)
+    if not rows:
+        raise PsyparseError(f"{sheet.where} has a header but no sentences.\nAdd a row for each item or sentence.")
+    if others:
+        numbers = listed(row.number for row in others)
+        found.notes.append(f"Rows with no sentence are not items, and are kept as comments: {numbers}.")
+        found.comments += [f"Row {row.number}: {' | '.join(filter(None, row.cells))}" for row in others]
+    return rows
+
+
+def _selected(sheet: Sheet, rows: list[Row], tests: Sequence[str], found: Found) -> list[Row]:
+    wanted: dict[int, list[str]] = {}
+    for test in tests:
+        name, equals, value = test.partition("=")
+        if not equals:
+            raise PsyparseError(f'--where "{test}" has no value.\nWrite COLUMN=VALUE; * stands for any text.')
+        wanted.setdefault(sheet.column(name), []).append(value.strip().casefold().replace("[", "[[]"))
+    chosen = rows
+    for column, values in wanted.items():
+        present = dict.fromkeys(row.cell(column) for row in chosen)
+        chosen = [row for row in chosen if any(fnmatch.fnmatchcase(row.cell(column).casefold(), v) for v in values)]
+        if not chosen:
+            raise PsyparseError(f"{sheet.where}: --where leaves no row.\n{sheet.name(column)} is {listed(present)}.")
+    if tests:
+        found.notes.append(f"--where takes {len(chosen)} of the {len(rows)} rows with sentences.")
+    return chosen
+
+
+def _check_width(sheet: Sheet, row: Row) -> None:
+    if sheet.ragged and any(row.cells[len((sheet.header or sheet.rows[0]).cells) :]):
+        raise PsyparseError(
+            "the row has more cells than the header, as if a sentence were cut at a comma.\n"
+            "Put quotes around a cell that holds the separator, or give the last column a header."
+        )
+
+
+def _repeated(sheet: Sheet, first: Row, row: Row, item: str, levels: list[str], kept: dict[int, str]) -> PsyparseError:
+    differing = [name for at, name in kept.items() if first.cell(at) != row.cell(at) and " " not in row.cell(at)]
+    cause = f"item {item}{''.join(f', {level}' for level in levels)} is also in row {first.number}"
+    hint = f" (the rows differ in {listed(differing)})" if differing else ""
+    return PsyparseError(
+        f"{cause}{hint}.\nName each column that tells conditions apart with --condition COLUMN, "
+        "or name an item's rows with --in-order A,B, or choose rows with --where COLUMN=VALUE."
+    )
+
+
+def _sentence(row: Row, version: Version, divided: bool) -> tuple[Marked, dict[str, str]]:
+    regions = [row.cell(column) for column in version.columns]
+    if len(regions) == 1 and divided:
+        regions = _DIVIDER.split(regions[0])
+    sentence, starts = joined(regions) if len(regions) > 1 else (marked_sentence(regions[0]), [0])
+    for role, column in version.marks.items():
+        if column in version.columns and len(version.columns) > 1:
+            sentence = with_mark(sentence, role, starts[version.columns.index(column)])
+        elif row.cell(column) and len(regions) > 1 and row.cell(column)[0].isdigit():
+            raise PsyparseError(
+                f"the {role} position {row.cell(column)} could count words or regions.\n"
+                f"Put the word itself in that column, or use markers, or name a region's column with --{role}."
+            )
+        elif row.cell(column):
+            sentence = with_mark(sentence, role, position_in(sentence.text, row.cell(column)))
+    if not sentence.text:
+        raise PsyparseError("the sentence has no words.\nFill it in, or delete the row.")
+    return sentence, {"regions": " | ".join(regions)} if len(regions) > 1 else {}
+
+
+def _understood(sheet: Sheet, layout: Layout, varying: list[int], choices: Choices) -> dict[str, str]:
+    versions = layout.versions
+    sources = [sheet.name(column) for column in varying]
+    sources += ["the order of each item's rows"] * bool(choices.in_order) + ["the columns"] * (len(versions) > 1)
+    columns = listed((sheet.name(column) for version in versions for column in version.columns), 30)
+    understood = {
+        "header": f"row {sheet.header.number}" if sheet.header else "none",
+        "items": "numbered in order" if layout.item is None else sheet.name(layout.item),
+        "conditions": " and ".join(sources) or "none",
+        "sentences": f"regions {columns}" if len(versions[0].columns) > 1 else columns,
+    }
+    for role in ROLES:
+        marks = [(sheet.name(one.marks[role]), one.name) for one in versions if role in one.marks]
+        if marks:
+            understood[f"{role} word"] = listed(f"{name} for {own}" if own else name for name, own in marks)
+    if layout.tree is not None:
+        understood["trees"] = sheet.name(layout.tree)
+    return understood
