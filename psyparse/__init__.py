@@ -22,6 +22,7 @@ _PUBLIC = {
     "experiments.replication": "Network accuracy_table jobs_for train_jobs train_networks",
     "experiments.evaluation": "Evaluation evaluate split_of train",
     "experiments.run": "RunResult run",
+    "experiments.findings": "Comparison Findings NotApplicableError Plot Settings Table",
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 __all__ = sorted(_MODULES)
