@@ -108,12 +108,14 @@ class _Loader:
             names = listed((trial.name for trial in self.lacking), 3)
             remedy = "Add readings, such as low: {anchor: NP, site: 1, path: SBAR}, or import with --like."
             self.problems.append(Problem(self.lacking[0].line, f"there are no readings for {names}.\n{remedy}"))
+        predictions = tuple(one for condition in conditions.values() for one in condition.predictions)
         design = Design.model_construct(**{name: getattr(file, name) for name in Design.model_fields})
-        if not self.problems and not self.left_out and hasattr(design, "problems"):
-            names_in: dict[str, dict[str, None]] = {name: {} for name in conditions}
-            for trial in trials:
-                names_in[trial.condition] |= dict.fromkeys(trial.readings)
-            for place, message in design.problems({name: tuple(names) for name, names in names_in.items()}):
+        names: dict[str, dict[str, None]] = {name: dict.fromkeys(one.readings) for name, one in conditions.items()}
+        for trial in trials:
+            names[trial.condition] |= dict.fromkeys(trial.readings)
+        if not self.left_out and all(names.values()):
+            items = {item.id or str(at + 1) for at, item in enumerate(file.items)}
+            for place, message in design.problems({key: list(one) for key, one in names.items()}, items, predictions):
                 self.report(place, message)
         return Stimuli(
             path=self.path,
@@ -127,7 +129,7 @@ class _Loader:
             seed=file.seed,
             conditions=tuple(conditions),
             controls=self.controls,
-            predictions=tuple(one for condition in conditions.values() for one in condition.predictions),
+            predictions=predictions,
             trials=tuple(trials),
             design=design,
             experience=getattr(file, "experience", None),

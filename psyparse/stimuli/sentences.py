@@ -66,7 +66,7 @@ def mark(text: str, critical: Token | None, disambiguating: Token | None) -> str
 
 
 def align(text: str, leaves: Sequence[str]) -> list[Token]:
-    """Split a sentence as a tree's words do; where a leaf has none (""), and past the tree's end, as `tokenise` does."""
+    """Split a sentence as a tree's words do; where a leaf has none (""), and past the last, as `tokenise` does."""
     tokens, at = [], 0
     ahead = {token.start: token for token in tokenise(text)}
     for leaf in leaves:

@@ -17,7 +17,7 @@ def shipped_stimuli() -> dict[str, Path]:
 
 
 def init_study(folder: str | os.PathLike[str]) -> tuple[list[Path], list[Path]]:
-    """Copy the shipped stimuli and analyses into a folder. Gives the files written, and those that were there already."""
+    """Copy the shipped stimuli and analyses into a folder. Gives the files written, and those kept as they were."""
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
         raise PsyparseError(f"{folder} is a file.\nName a folder for the study.")

@@ -63,7 +63,7 @@ def import_stimuli(path: str | os.PathLike[str], *, like: str | None = None, **o
         raise PsyparseError(f"{path} has more than {MAX_CONDITIONS} conditions.\nName the column with --condition.")
     controls = named_controls(choices.control, conditions)
     if not controls and (model is None or model.control_readings):
-        controls = evident_controls(records, conditions)
+        controls = evident_controls(records, conditions, one_construction=model is not None)
     if controls:
         found.understood["controls"] = listed(f"{control} for {name}" for name, control in controls.items())
     elif model and model.control_readings and len(conditions) > 1:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from psyparse.errors import PsyparseError
 from psyparse.stimuli.importing.records import Record
 from psyparse.stimuli.importing.sheets import key
-from psyparse.stimuli.problems import choose_from
+from psyparse.stimuli.problems import choose_from, listed
 from psyparse.treebank.tokens import tokenise
 
-_CUES = {",", "that", "who", "which", "was", "were", "is", "are"}
+_CUES = {(",",): "a comma", ("that",): '"that"'} | dict.fromkeys(
+    itertools.product(("who", "which", "that"), ("was", "were", "is", "are")), '"who was"'
+)
 
 
 def named_controls(given: Sequence[str], conditions: Sequence[str]) -> dict[str, str]:
@@ -32,27 +34,31 @@ def named_controls(given: Sequence[str], conditions: Sequence[str]) -> dict[str,
     return controls
 
 
-def evident_controls(records: Sequence[Record], conditions: Sequence[str]) -> dict[str, str]:
+def evident_controls(records: Sequence[Record], conditions: Sequence[str], one_construction: bool) -> dict[str, str]:
     """A control is its partner with a comma, "that" or "who was" put in, in most items; or is called one."""
     items: dict[str, dict[str, list[str]]] = {}
     for record in records:
         text = record.sentence.text
         items.setdefault(record.item, {})[record.condition] = [token.text.lower() for token in tokenise(text)]
-    both: Counter[tuple[str, str]] = Counter()
-    cued: Counter[tuple[str, str]] = Counter()
+    cues: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for sentences in items.values():
-        for pair in itertools.permutations(sentences, 2):
-            both[pair] += 1
-            cued[pair] += _adds_cue(sentences[pair[0]], sentences[pair[1]])
-    controls = {plain: control for (plain, control), count in cued.items() if 2 * count > both[plain, control]}
+        for plain, control in itertools.permutations(sentences, 2):
+            cues[plain, control][_added_cue(sentences[plain], sentences[control])] += 1
+    pairs = {pair: cue for pair, counts in cues.items() if (cue := counts.most_common(1)[0][0])}
+    if one_construction and len(set(pairs.values())) > 1:
+        kinds = listed(f"{control} adds {cue}" for (_, control), cue in pairs.items())
+        raise PsyparseError(
+            f"--like fits one construction, but the controls point to several: {kinds}.\n"
+            "Take one at a time with --where COLUMN=VALUE, or name the controls with --control CONDITION=CONTROL."
+        )
     called = [name for name in conditions if key(name) in ("control", "unambiguous", "unambig", "unamb")]
-    return controls or (named_controls(called, conditions) if len(called) == 1 else {})
+    return dict(list(pairs)) or (named_controls(called, conditions) if len(called) == 1 else {})
 
 
-def _adds_cue(plain: list[str], control: list[str]) -> bool:
-    """Whether the first difference is an added cue. Later words may differ for other reasons."""
+def _added_cue(plain: list[str], control: list[str]) -> str:
+    """The cue that is the first difference, or "". Later words may differ for other reasons."""
     at = next((at for at, (one, two) in enumerate(zip(plain, control, strict=False)) if one != two), len(plain))
-    return at < len(plain) and any(
-        set(control[at : at + size]) <= _CUES and control[at + size : at + size + 2] == plain[at : at + 2]
-        for size in (1, 2)
-    )
+    for end in (at + 1, at + 2):
+        if at < len(plain) and control[end : end + 2] == plain[at : at + 2]:
+            return _CUES.get(tuple(control[at:end]), "")
+    return ""

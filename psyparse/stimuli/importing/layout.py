@@ -109,11 +109,8 @@ def _item_columns(sheet: Sheet) -> list[int]:
 
 def _only(sheet: Sheet, columns: list[int], option: str) -> int | None:
     if len(columns) > 1:
-        assert sheet.header is not None
         names = listed(f"{letter(column)} ({sheet.heading(column)})" for column in columns)
-        raise PsyparseError(
-            f"{sheet.where}:{sheet.header.number}: columns {names} seem to hold the same thing.\nChoose with {option}."
-        )
+        raise PsyparseError(f"{sheet.top}: columns {names} seem to hold the same thing.\nChoose with {option}.")
     return columns[0] if columns else None
 
 
@@ -139,7 +136,7 @@ def _sentences(sheet: Sheet, choices: Choices, taken: set[int | None]) -> dict[s
     columns = [column for column in sentence_columns(sheet) if column not in taken]
     if not columns or (len(regions) > 1 and not sheet.headed(SENTENCE)):
         raise PsyparseError(
-            f"{sheet.where}:{sheet.header.number if sheet.header else 1}: no column clearly holds whole sentences; "
+            f"{sheet.top}: no column clearly holds whole sentences; "
             f"the columns are {listed(map(sheet.name, range(sheet.width)), 20)}.\n"
             "Name it with --sentence COLUMN, or name the regions with --regions FIRST:LAST."
         )
@@ -181,9 +178,9 @@ def _marks(
         if len(columns) == 1 and not numbers:
             return dict.fromkeys(sentences, columns[0])
     raise PsyparseError(
-        f"{sheet.where}:{sheet.header.number if sheet.header else 1}: it is not clear which sentence the {role} word in "
-        f"{listed(map(sheet.name, columns))} belongs to.\n"
-        f"Give --{role} COLUMN once for all, or once for each of: {listed(name or 'the sentence' for name in sentences)}."
+        f"{sheet.top}: it is not clear which sentence the {role} word in {listed(map(sheet.name, columns))} is of.\n"
+        f"Give --{role} COLUMN once"
+        + (f" for all, or once for each of: {listed(sentences)}." if any(sentences) else ".")
     )
 
 

@@ -20,7 +20,7 @@ from psyparse.stimuli.importing.records import (
     with_mark,
 )
 from psyparse.stimuli.importing.sheets import Row, Sheet, key
-from psyparse.stimuli.problems import MOST_SHOWN, listed
+from psyparse.stimuli.problems import listed
 from psyparse.stimuli.sentences import Marked
 
 _DIVIDER = re.compile(r" ?\| ?| ?/ |(?<= )/")
@@ -91,15 +91,14 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
 
 
 def _abridged(problems: list[str]) -> str:
-    """A mistake about the layout repeats on every row: three rows show it."""
-    remedies: Counter[str] = Counter()
-    shown = []
-    for problem in problems:
-        remedies[remedy := problem.rpartition("\n")[2]] += 1
-        if remedies[remedy] <= 3 and len(shown) < MOST_SHOWN:
-            shown.append(problem)
-    rest = len(problems) - len(shown)
-    return "\n".join(shown) + (f"\n... and {rest} more like these." if rest else "")
+    """A mistake about the layout repeats on every row: the first few show it."""
+    causes: dict[str, list[str]] = {}
+    for cause, _, remedy in (problem.rpartition("\n") for problem in problems):
+        causes.setdefault(remedy, []).append(cause)
+    return "\n".join(
+        "\n".join([*alike[:10], *[f"... and {len(alike) - 10} more."] * (len(alike) > 10), remedy])
+        for remedy, alike in causes.items()
+    )
 
 
 def _with_sentences(sheet: Sheet, layout: Layout, found: Found) -> list[Row]:

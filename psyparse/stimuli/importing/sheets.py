@@ -11,6 +11,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,6 +53,11 @@ class Sheet:
     ragged: bool = False  # a row longer than the header may be a sentence cut at its commas
 
     @property
+    def top(self) -> str:
+        """The header's place, for messages."""
+        return f"{self.where}:{(self.header or self.rows[0]).number}"
+
+    @cached_property
     def width(self) -> int:
         """The number of columns."""
         return max(len(row.cells) for row in (self.header or Row(0, ()), *self.rows))
