@@ -1,0 +1,172 @@
+"""Annotation schemes: how a treebank writes its trees, and how they map onto the labels that a model sees."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+
+from psyparse.errors import PsyparseError
+from psyparse.store import key_of
+from psyparse.treebank.tree import EMPTY
+
+SHIPPED = Path(__file__).with_name("schemes")
+MAX_BYTES = 100_000
+_CATEGORY = re.compile(r"-[^-]+-|\^?(.[^-=|^]*)")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scheme:
+    """The contents of a scheme file; docs/schemes.md describes each key."""
+
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
+
+    name: str
+    tag_classes: dict[str, list[str]]
+    phrases: list[str] = field(default_factory=list)
+    leaf: list[str] = field(default_factory=lambda: ["tag", "word"])
+    wrappers: list[str] = field(default_factory=list)
+    ignore: list[str] = field(default_factory=list)
+    empty_leaves: str = ""
+    root: str = "FRAG"
+    label_map: dict[str, str] = field(default_factory=dict)
+    tag_map: dict[str, str] = field(default_factory=dict)
+    word_tags: dict[str, dict[str, str]] = field(default_factory=dict)
+    splice: dict[str, str] = field(default_factory=dict)
+    quotes: list[str] = field(default_factory=list)
+    hyphen: str = ""
+    raise_leading: list[str] = field(default_factory=list)
+    noun_phrase: str = "NP"
+    relative_clause: str = "SBAR"
+    relative_pronouns: list[str] = field(default_factory=list)
+    heads: dict[str, list[str]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Scheme {self.name}>"
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the scheme's contents, the order of its rules included."""
+        return key_of(repr(asdict(self)))
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The tags of normalised trees."""
+        return frozenset(tag for tags in self.tag_classes.values() for tag in tags)
+
+    def tag_class(self, tag: str) -> str:
+        """The name of a normalised tag's class; an unlisted tag is in "other", or failing that in the last class."""
+        fallback = "other" if "other" in self.tag_classes else list(self.tag_classes)[-1]
+        return next((name for name, tags in self.tag_classes.items() if tag in tags), fallback)
+
+    @cached_property
+    def _mapped(self) -> tuple[dict[str, str], dict[str, str]]:
+        return {}, {}
+
+    def label(self, written: str) -> str:
+        """A phrase's normalised label: `NP-SBJ-1` is `NP`."""
+        known = self._mapped[0]
+        if written not in known:
+            known[written] = _map(written, self.label_map, self.phrases)
+        return known[written]
+
+    def tag(self, written: str) -> str:
+        """A leaf's tag after `tag_map`."""
+        known = self._mapped[1]
+        if written not in known:
+            known[written] = _map(written, self.tag_map, [*self.tags, EMPTY])
+        return known[written]
+
+    def is_tag(self, written: str) -> bool:
+        """Whether the scheme knows this label as a tag, in the treebank's spelling or normalised."""
+        tag = self.tag(written)
+        return tag in self.tags or tag in (EMPTY, *self.quotes) or tag == self.hyphen != ""
+
+
+def _map(written: str, rules: dict[str, str], final: list[str]) -> str:
+    match = _CATEGORY.match(written)
+    bare = written if written in final or not match else match[1] or match[0]
+    if bare in final:
+        return bare
+    return next((new for old, new in rules.items() if re.fullmatch(old, bare)), bare)
+
+
+def load_scheme(spec: str | Path | Scheme | None = "penn") -> Scheme:
+    """A shipped scheme by its name, or a user's from a YAML file."""
+    if isinstance(spec, Scheme):
+        return spec
+    name = str(spec or "penn").lower()
+    if name in _shipped_names():
+        return _shipped(name)
+    return _from_file(Path(str(spec)).expanduser())
+
+
+@cache
+def _shipped_names() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+
+
+@cache
+def _shipped(name: str) -> Scheme:
+    return Scheme(**yaml.load((SHIPPED / f"{name}.yaml").read_text("utf-8"), yaml.BaseLoader))
+
+
+def _from_file(path: Path) -> Scheme:
+    from pydantic import TypeAdapter, ValidationError
+
+    remedy = "\nThe keys are described in docs/schemes.md."
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise PsyparseError(f"{path}: over {MAX_BYTES:,} bytes, the limit for a scheme.\nCheck the path.")
+        content: Any = yaml.load(path.read_text("utf-8-sig"), yaml.BaseLoader)
+    except OSError as error:
+        names = ", ".join(_shipped_names())
+        raise PsyparseError(f'No scheme "{path}": {error.strerror}.\nGive a YAML file, or one of: {names}.') from error
+    except (yaml.YAMLError, UnicodeError, RecursionError) as error:
+        raise PsyparseError(f"{path}: not YAML in UTF-8: {error}\nQuote tags that are punctuation marks.") from error
+    if not isinstance(content, dict):
+        raise PsyparseError(f"{path}: a scheme is a list of `key: value` lines.{remedy}")
+    base = content.pop("extends", None)
+    if base is not None and base not in _shipped_names():
+        raise PsyparseError(f"{path}: `extends` must be one of: {', '.join(_shipped_names())}.")
+    inherited = asdict(_shipped(base)) if base else {}
+    for key, old in inherited.items():
+        if isinstance(old, dict) and isinstance(new := content.get(key), dict):
+            content[key] = new | old | new  # the user's rules come first, and win
+    try:
+        scheme = TypeAdapter(Scheme).validate_python(inherited | {"name": path.stem} | content)
+        problems = list(_problems(scheme))
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, each['loc']))}: {'no such key' if 'unexpected' in each['type'] else each['msg']}"
+            for each in error.errors()[:20]
+        ]
+    if problems:
+        raise PsyparseError("\n".join(f"{path}: {problem}" for problem in problems) + remedy)
+    return scheme
+
+
+def _problems(scheme: Scheme) -> Iterator[str]:
+    if not scheme.tags:
+        yield "tag_classes: no tags are listed"
+    listed = [tag for tags in scheme.tag_classes.values() for tag in set(tags)]
+    if twice := sorted(tag for tag in scheme.tags if listed.count(tag) > 1):
+        yield f"tag_classes: in more than one class: {' '.join(twice)}"
+    if scheme.leaf[:1] != ["tag"] or "word" not in scheme.leaf:
+        yield "leaf: must begin with tag, and include word"
+    for rule in [scheme.empty_leaves, *scheme.label_map, *scheme.tag_map]:
+        try:
+            re.compile(rule)
+        except (re.error, OverflowError, RecursionError) as error:
+            yield f'"{rule}" is not a regular expression: {error}'
+    for label in [scheme.root, *scheme.label_map.values(), *scheme.tag_map.values(), *scheme.splice.values()]:
+        if not re.fullmatch(r"[^\s()]+", label):
+            yield f'"{label}" cannot be a label: it is empty, or has a space or a bracket'
+    for label, rules in scheme.heads.items():
+        if not rules or any(rule.split()[:1] not in (["left"], ["right"]) for rule in rules):
+            yield f"heads.{label}: each rule must begin with left or right"
