@@ -51,15 +51,21 @@ class Hypothesis:
     def measure(self, log: bool) -> str:
         """What is tested, in words."""
         first, *second = (f'"{reading}"' for reading in self.readings)
-        if second:
-            text = f"log-odds of {first} against" if log else f"probability of {first} less that of"
-            text += f" {second[0]}"
+        if second and log:
+            text = f"log-odds of {first} against {second[0]}"
+        elif second:
+            text = f"difference in probability between {first} and {second[0]}"
         else:
             text = f"{'log ' if log else ''}probability of {first}"
         if not self.sides:
             return text
         pairs = " by ".join(f"{left} - {right}" for left, right in self.sides)
-        return f"{'interaction' if len(self.sides) > 1 else 'difference'} ({pairs}) in the {text}"
+        return f"{'interaction' if len(self.sides) > 1 else 'difference'} ({pairs}) in the {text}{self.restriction}"
+
+    @property
+    def restriction(self) -> str:
+        """The levels that a simple effect keeps to, as the end of a phrase."""
+        return f" within {' and '.join(self.within)}" if self.within else ""
 
 
 @dataclass(frozen=True)
@@ -181,7 +187,9 @@ def _obstacle(hypothesis: Hypothesis, units: Units, networks: int) -> str:
         return "There is no replication network, and the base network is in no test."
     if not any(table.any() for table in units.tables) or (hypothesis.sides and not units.per_network.any()):
         if hypothesis.sides:
-            return "The contrast is exactly zero in every network: the model cannot tell these conditions apart."
+            return (
+                "The contrast is exactly zero in every network: the model cannot tell apart the conditions it compares."
+            )
         return "The two readings have the same probability in every network, so every difference is zero."
     return ""
 

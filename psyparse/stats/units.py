@@ -11,6 +11,7 @@ import pandas as pd
 from psyparse.errors import PsyparseError
 from psyparse.stats.simple import ROUNDING, is_constant
 from psyparse.stats.wording import counted
+from psyparse.stimuli.problems import listed
 
 Cell = tuple[str, dict[str, np.ndarray]]  # an item's input in a condition, and each reading's value in each network
 
@@ -86,7 +87,11 @@ class Scores:
             tables.append(table[:1] if alike else table)
             groups.append(np.array(list(members))[: len(tables[-1])])
         left_out = [item for item, kind in patterns.items() if kind not in sets]
-        return Units(tuple(tables), tuple(groups), len(kept), _left_out(left_out))
+        notes = [_left_out(left_out)] if left_out else []
+        unlike = {tuple((name, self.cells[name][item][0]) for name in patterns[item]) for item in kept}
+        if len(unlike) > sum(map(len, tables)):
+            notes.append("Items that share an input in any condition, or get the very same scores, count as one.")
+        return Units(tuple(tables), tuple(groups), len(kept), " ".join(notes))
 
     def _score(self, items: list[str], weights: Mapping[str, float], readings: Sequence[str], log: bool) -> np.ndarray:
         terms = []
@@ -138,7 +143,4 @@ def _linked(items: Iterable[list[str]]) -> list[int]:
 
 
 def _left_out(items: list[str]) -> str:
-    if not items:
-        return ""
-    names = ", ".join(items[:10]) + (", ..." if len(items) > 10 else "")
-    return f"Left out for lack of a condition or a reading: {counted(len(items), 'item')} ({names})."
+    return f"Left out for lack of a condition or a reading: {counted(len(items), 'item')} ({listed(items)})."

@@ -14,6 +14,7 @@ from psyparse.stats.units import Scores, Units
 from psyparse.stats.wording import counted, decimal, format_p
 from psyparse.stimuli.design import titled
 
+MOST_FINDINGS = 3  # in the headline
 RANKS_ONLY = "This model gives ranks and no probabilities, so no test applies."
 
 
@@ -47,8 +48,8 @@ def judge(battery: Battery, scores: Scores) -> Verdict:
     if battery.decisive is None:
         units = scores.units(hypothesis.weights, hypothesis.readings, log=bool(hypothesis.sides))
         mean = float(units.per_network.mean()) if units.tables and units.finite else 0.0
-        who = "untested, " if battery.planned[0].networks else "in the base network alone, "
-        finding = who + _effect(hypothesis, mean) if mean else f'"{hypothesis.name}" cannot be tested'
+        who = " on average, untested" if battery.planned[0].networks else " in the base network, untested"
+        finding = _effect(hypothesis, mean) + who if mean else f'"{hypothesis.name}" cannot be tested'
         return _untested(hypothesis, finding, battery.obstacle)
     row = battery.planned[battery.decisive]
     p = row.p_holm if hypothesis.in_family else row.p
@@ -70,7 +71,7 @@ def judge(battery: Battery, scores: Scores) -> Verdict:
     else:
         outcome, finding = "different" if hypothesis.relation == "?" else "supported", _effect(hypothesis, direction)
     finding = _placed(hypothesis, finding)
-    sentence = f"{_capital(finding)} ({_evidence(row, p)}); {_reach(row, outcome)}."
+    sentence = f"{_capital(finding)} ({_evidence(hypothesis, row, p)}); {_reach(row, outcome)}."
     return Verdict(hypothesis.name, hypothesis.condition, outcome, row.unit, row.method, p, finding, sentence)
 
 
@@ -93,15 +94,21 @@ def headline(verdicts: Sequence[Verdict]) -> str:
     """The answer in a sentence: the findings themselves where they are few, else a count."""
     if not verdicts:
         return "No two readings compete in this file, and it plans no contrast, so there is nothing to test."
-    if len(verdicts) <= 3:
-        limited = all(verdict.unit == "networks" for verdict in verdicts)
-        scope = ", in networks trained on this treebank and for these items only" if limited else ""
-        return _capital("; ".join(verdict.finding for verdict in verdicts)) + scope + "."
+    units = {verdict.unit for verdict in verdicts} - {""}
     counts = Counter(verdict.outcome for verdict in verdicts).most_common()
-    if len(counts) == 1:
-        return f"All {len(verdicts)} comparisons are {counts[0][0]}."
-    parts = [f"{count} {'is' if count == 1 else 'are'} {outcome}" for outcome, count in counts]
-    return f"Of {len(verdicts)} comparisons, {', '.join(parts[:-1])} and {parts[-1]}."
+    if len(verdicts) <= MOST_FINDINGS or not units:
+        answer = "; ".join(verdict.finding for verdict in verdicts[:MOST_FINDINGS])
+        if len(verdicts) > MOST_FINDINGS:
+            answer += f" (and {len(verdicts) - MOST_FINDINGS} more, none tested)"
+    elif len(counts) == 1:
+        answer = f"all {len(verdicts)} comparisons are {counts[0][0]}"
+    else:
+        *parts, last = (f"{count} {'is' if count == 1 else 'are'} {outcome}" for outcome, count in counts)
+        answer = f"of {len(verdicts)} comparisons, {', '.join(parts)} and {last}"
+    if not units:
+        return f"{_capital(answer)}."
+    who = "a single network" if units == {"items"} else "networks"
+    return f"For {who} trained on this treebank{', on these items' if 'networks' in units else ''}, {answer}."
 
 
 def _untested(hypothesis: Hypothesis, finding: str, why: str) -> Verdict:
@@ -119,26 +126,26 @@ def _effect(hypothesis: Hypothesis, direction: float) -> str:
     measure = 'preference for "{}" over "{}"' if len(readings) == 2 else 'probability of "{}"'
     measure = measure.format(*readings)
     if by:
-        effect = f"effect of {left} against {right} on the {measure}"
+        measure = f"effect of {left} against {right} on the {measure}"
         *inner, (left, right) = by
-        measure = effect
         for first, second in inner:
             measure = f"difference between {first} and {second} in the {measure}"
     first, second = (left, right) if direction > 0 else (right, left)
-    return f"the {measure} is {'more positive' if by else 'higher'} in {first} than in {second}"
+    return f"the {measure} is {'more positive' if by else 'higher'} in {first} than in {second}{hypothesis.restriction}"
 
 
 def _placed(hypothesis: Hypothesis, finding: str) -> str:
-    places = [hypothesis.condition] if hypothesis.condition else hypothesis.within
-    return f"in {' and '.join(places)}, {finding}" if places else finding
+    return f"in {hypothesis.condition}, {finding}" if hypothesis.condition else finding
 
 
-def _evidence(row: Row, p: float) -> str:
+def _evidence(hypothesis: Hypothesis, row: Row, p: float) -> str:
     name = "p" if math.isnan(row.p_holm) or row.p_holm == row.p else "Holm's p"
     if row.method == WILCOXON and row.k is not None:
-        size = f"{row.k} of {row.n} networks in the stated direction"
+        ahead = "the contrast is positive" if hypothesis.sides else f'"{hypothesis.readings[0]}" leads'
+        size = f"{ahead} in {row.k} of {row.n} networks"
     else:
-        size = f"{row.scale}{' difference' if row.scale == 'probability' else ''} {decimal(row.estimate)}"
+        size = f"{row.scale}{' difference' if hypothesis.sides or row.scale == 'probability' else ''}"
+        size += f" {decimal(row.estimate)}"
     return f"{size}, {format_p(p, name)}" + (", outside the corrected family" if math.isnan(row.p_holm) else "")
 
 
@@ -151,7 +158,7 @@ def _reach(row: Row, outcome: str) -> str:
     else:
         reach = (
             "this speaks of networks trained on this treebank and of these items only: "
-            f"the model sees {inputs}, and other items need {ENOUGH} to a condition"
+            f"they make {inputs}, and a test over items needs {ENOUGH} in each condition"
         )
     if outcome in ("supported", "reversed", "different") and row.corrected_low < 0 < row.corrected_high:
         reach += "; the corrected interval includes zero, so another sample of such text might not agree"

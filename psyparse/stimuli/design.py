@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from psyparse.errors import PsyparseError
+from psyparse.stimuli.problems import choose_from
 
 KeyPath = tuple[str | int, ...]
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
@@ -132,7 +133,7 @@ class Design(_Part):
         for _, cell, names in cells:
             if not cell:
                 raise PsyparseError(
-                    f"no condition is {_quoted(names, ' and ')}.\npredict, by and within each take a different factor."
+                    f"no condition is {' and '.join(names)}.\npredict, by and within each take a different factor."
                 )
         weight_of = {name: sign / len(cell) for sign, cell, _ in cells for name in cell}
         return {name: weight_of[name] for name in conditions if name in weight_of}
@@ -149,6 +150,10 @@ class Design(_Part):
     ) -> Iterator[tuple[KeyPath, str]]:
         """What does not fit the rest of the file, with the keys that lead to it. `readings` is by condition."""
         conditions = list(readings)
+        if conditions == [""] and (self.factors or self.contrasts):
+            key = "factors" if self.factors else "contrasts"
+            yield (key,), f"{key} need conditions, and the file has none.\nTo compare two readings, use predict."
+            return
         faults = list(self._factor_problems(conditions))
         yield from faults
         for name, contrast in () if faults else self.contrasts.items():
@@ -162,7 +167,7 @@ class Design(_Part):
             known = set().union(*(_titles(*test) for test in tests))
             for index, name in enumerate(self.family):
                 if _tidy(name) not in known:
-                    choices = _choose(titled(*test) for test in tests)
+                    choices = choose_from(name, (titled(*test) for test in tests))
                     yield ("family", index), f'"{name}" is no prediction or contrast of this file.\n{choices}'
         if self.human:
             yield from _human_problems(self.human, readings, items)
@@ -176,7 +181,7 @@ class Design(_Part):
                     yield place, f'level "{level}" has no condition.\nList its conditions, or remove it.'
                 for name in members:
                     if name not in conditions:
-                        yield place, f'there is no condition "{name}".\n{_choose(conditions)}'
+                        yield place, f'there is no condition "{name}".\n{choose_from(name, conditions)}'
                     elif times.pop(name, 0) > 1:
                         yield place, f'condition "{name}" stands twice in factor "{factor}".\nGive it one level.'
 
@@ -189,7 +194,7 @@ class Design(_Part):
             raise PsyparseError(f'"{name}" has more than one meaning.\nRename one, or write {factor}.{name}.')
         if not meanings:
             names = [level for levels in self.factors.values() for level in levels] + list(conditions)
-            raise PsyparseError(f'there is no level or condition "{name}".\n{_choose(names)}')
+            raise PsyparseError(f'there is no level or condition "{name}".\n{choose_from(name, names)}')
         return meanings.pop()
 
 
@@ -206,15 +211,6 @@ def _tidy(name: str) -> str:
     return " ".join(_RELATION.sub(r" \1 ", name).split())
 
 
-def _quoted(names: Iterable[str], between: str = ", ") -> str:
-    return between.join(f'"{name}"' for name in dict.fromkeys(names) if name)
-
-
-def _choose(names: Iterable[str]) -> str:
-    choices = _quoted(list(names)[:20])
-    return f"Choose from {choices}." if choices else "The file declares none."
-
-
 def _check_readings(wanted: Sequence[str], conditions: Iterable[str], readings: Mapping[str, Sequence[str]]) -> None:
     if len(set(wanted)) < len(wanted):
         raise PsyparseError(f'it sets "{wanted[0]}" against itself.\nName two readings, or one.')
@@ -222,17 +218,17 @@ def _check_readings(wanted: Sequence[str], conditions: Iterable[str], readings: 
         for name in wanted:
             if name not in readings[condition]:
                 raise PsyparseError(
-                    f'condition "{condition}" has no reading "{name}".\n{_choose(readings[condition])} '
-                    "A single reading, which every condition has, will do too."
+                    f'condition "{condition}" has no reading "{name}".\n{choose_from(name, readings[condition])} '
+                    "A contrast may also be of one reading that every condition has."
                 )
 
 
 def _human_problems(
     human: Human, readings: Mapping[str, Sequence[str]], items: Collection[str] | None
 ) -> Iterator[tuple[KeyPath, str]]:
-    known = [name for names in readings.values() for name in names]
+    known = dict.fromkeys(name for names in readings.values() for name in names)
     if human.reading is not None and human.reading not in known:
-        yield ("human", "reading"), f'there is no reading "{human.reading}".\n{_choose(known)}'
+        yield ("human", "reading"), f'there is no reading "{human.reading}".\n{choose_from(human.reading, known)}'
     for item, value in (human.values or {}).items():
         place = ("human", "values", item)
         if items is not None and item not in items:
@@ -240,7 +236,10 @@ def _human_problems(
         elif isinstance(value, dict):
             for condition in value:
                 if condition not in readings:
-                    yield (*place, condition), f'there is no condition "{condition}".\n{_choose(readings)}'
+                    yield (
+                        (*place, condition),
+                        f'there is no condition "{condition}".\n{choose_from(condition, readings)}',
+                    )
         elif value is not None and len(readings) > 1:
             example = f"{{{next(iter(readings))}: {value:g}}}"
             yield place, f"item {item} has one number, but the file has conditions.\nName the condition: {example}."
