@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -52,16 +53,18 @@ class Job:
     @property
     def tag_classes(self) -> dict[str, str]:
         """Each tag's class, where the model uses classes."""
-        tags = [self.table.labels[foot] for foot in np.unique(self.table.foot)] if self.spec.modular else []
-        return {tag: self.scheme.tag_class(tag) for tag in sorted(tags)}
+        if not self.spec.modular:
+            return {}
+        table = self.table.select(self.sample.train)
+        return {tag: self.scheme.tag_class(tag) for tag in sorted(table.labels[foot] for foot in np.unique(table.foot))}
 
-    @property
+    @cached_property
     def file(self) -> Path:
         """Where the network is cached: a name for everything that it depends on."""
         settings = asdict(replace(self.spec, description=""))
         sample = self.sample
-        parts = sample.seed, sample.pool, sample.train, sample.validation, sample.test
-        return cache_dir() / "networks" / f"{key_of(self.table.digest, settings, parts, self.tag_classes)}.safetensors"
+        parts = [self.table.digest(part) for part in (sample.pool, sample.train, sample.validation, sample.test)]
+        return cache_dir() / "networks" / f"{key_of(settings, sample.seed, parts, self.tag_classes)}.safetensors"
 
     @property
     def large(self) -> bool:

@@ -65,6 +65,7 @@ class Draw:
     samples: tuple[Sample, ...]
     added: Treebank | None = None
     notes: tuple[str, ...] = ()  # what a report should say about these samples
+    excluded: tuple[int, ...] = ()  # sentences that were set aside, and that no sample may hold
 
     def table(self, empties: bool) -> Attachments:
         """The table that the samples' indices refer to."""
@@ -78,9 +79,10 @@ def draw_samples(
     """A base sample and `networks` more, none holding an excluded sentence. Each depends on its own number alone."""
     if not 0 <= networks <= MAX_NETWORKS or seed < 0:
         raise PsyparseError(
-            f"Cannot draw {networks} networks with seed {seed}.\nAsk for 0 to {MAX_NETWORKS:,}, and a seed of 0 or more."
+            f"Cannot draw {networks} networks with seed {seed}.\nAsk for 0 to {MAX_NETWORKS:,}, with a seed from 0."
         )
-    available = np.setdiff1d(np.arange(len(treebank)), np.fromiter(exclude, int))
+    excluded = tuple(sorted(set(map(int, exclude))))
+    available = np.setdiff1d(np.arange(len(treebank)), excluded)
     sizes = Sizes.fitting(len(available), train)
     samples = []
     for number in range(networks + 1):
@@ -97,4 +99,4 @@ def draw_samples(
             f"The treebank has only {len(available):,} sentences to sample, so every network's grammar comes from all"
             f" of them, and each trains on {sizes.train} (the papers: a pool of 2,000, and 500 to train on)."
         )
-    return Draw(treebank, tuple(samples), notes=tuple(notes))
+    return Draw(treebank, tuple(samples), notes=tuple(notes), excluded=excluded)

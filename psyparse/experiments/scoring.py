@@ -174,7 +174,7 @@ def _matches(ambiguity: Ambiguity, grammar: Grammar, problems: list[Problem]) ->
     steps.sort(key=lambda step: grammar.index[step.path])
     result, names = Matches({}, {}), list(trial.readings)
     for number, (name, reading) in enumerate(trial.readings.items()):
-        own = [step for step in steps if reading.matches(context, step)]
+        own = reading.among(context, steps)
         # A reading that spells out no path falls back on the treebank's most frequent one that it matches.
         if fallback := ambiguity.fallback.get(name) or next(iter(own), None):
             result.fallback[number] = fallback

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -110,12 +111,17 @@ class Attachments:
         return {field.name: getattr(self, field.name) for field in fields(self)[3:]}
 
     @cached_property
-    def digest(self) -> str:
-        """Equal only for tables of the same trees."""
-        digest = hashlib.sha256(repr((self.labels, self.vocabulary)).encode())
-        for column in (self.node_start, self.label, self.end, self.word):
-            digest.update(column.tobytes())
-        return digest.hexdigest()
+    def _fingerprints(self) -> np.ndarray:
+        """For each sentence, bytes that depend on its tree alone, not on the numbering of this table."""
+        labels, words = _hashed(self.labels)[self.label], _hashed(self.vocabulary)[self.word]
+        sizes = self.end - np.arange(len(self.end), dtype=np.int32)
+        spans = zip(pairwise(self.node_start.tolist()), pairwise(self.row_start.tolist()), strict=True)
+        texts = (labels[a:b].tobytes() + sizes[a:b].tobytes() + words[c:d].tobytes() for (a, b), (c, d) in spans)
+        return np.array([hashlib.sha256(text).digest() for text in texts], "V32")
+
+    def digest(self, sentences: Indices) -> str:
+        """Equal only for the same trees in the same order, whatever table they are in."""
+        return hashlib.sha256(self._fingerprints[np.asarray(sentences, np.int64)].tobytes()).hexdigest()
 
     def words(self, sentence: int) -> list[str]:
         """A sentence's words."""
@@ -198,6 +204,10 @@ class Attachments:
             later[name] = np.where(later[name] < 0, -1, later[name] + len(self.label))
         columns = (np.concatenate([column, later[name]]).astype(np.int32) for name, column in self.arrays.items())
         return Attachments(labels, paths, words, *columns)
+
+
+def _hashed(names: Sequence[str]) -> np.ndarray:
+    return np.array([hashlib.blake2s(name.encode(), digest_size=8).digest() for name in names], "V8")
 
 
 def _united(first: tuple[Name, ...], second: tuple[Name, ...]) -> tuple[tuple[Name, ...], np.ndarray]:

@@ -27,9 +27,10 @@ class ModelSpec:
     modular: bool = False
     optimiser: Literal["adamw", "sgd"] = "adamw"
     epochs: int = 10
-    batch: int = 32
-    rate: float = 0.008
+    batch: int = 64
+    rate: float = 0.012
     decay: float = 0.05
+    grain: float = 0.02  # the gradient of less probable candidates is sampled; 0 for the exact gradient
     language_model: str = ""
     device: str = "cpu"
     revision: int = 1  # raised whenever the code would learn something else, so that stored networks are not reused
@@ -71,7 +72,17 @@ BASELINES = (
     _baseline("lc-ma", "LateClosure", "Late Closure over Minimal Attachment"),
     _baseline("ma-lc", "MinimalAttachment", "Minimal Attachment over Late Closure"),
 )
-_LEXICAL = ModelSpec("lexical", "lexical:LexicalRanker", "words", "network that reads words and tags")
+_LEXICAL = ModelSpec(
+    "lexical",
+    "lexical:LexicalRanker",
+    "words",
+    "network that reads words and tags",
+    units=160,
+    epochs=10,
+    batch=256,
+    rate=0.005,
+    decay=0.1,
+)
 MODELS = {
     spec.name: spec
     for spec in (
@@ -93,6 +104,7 @@ MODELS = {
             batch=1,
             rate=0.001,
             decay=0.0,
+            grain=0.0,
         ),
         _LEXICAL,
         replace(

@@ -157,8 +157,12 @@ def run(
     """Score forests `first` up to `stop`. If `gradient` has rows, add the loss's gradient to it, and return the loss.
 
     The loss is the summed cross-entropy of the forests that hold their gold candidate. `Program` lays out the rest.
+
+    With a `grain` of 0 the gradient is exact. Otherwise wrong candidates less probable than `grain` are sampled
+    systematically: their probabilities are added up, and the one that fills a grain is blamed for all of it. Most
+    candidates then need no backward pass, and each still gets its due on average.
     """
-    units, labels, shared, whole = shape
+    units, labels, shared, whole, grain = shape
     root, last, start, path, depth, gold, scores = forests
     steps, todo, live, levels, slots, tops, odds, sums, states, errors, turned = work
     readout, learning = POSITIONS * units, len(gradient) > 0
@@ -183,7 +187,7 @@ def run(
                 for lane in range(units):
                     turned[matrix + lane, unit] = weights[matrix + unit, lane]
 
-    loss = 0.0
+    loss, carried = 0.0, grain / 2
     for forest in range(first, stop):
         begin, size = start[forest], start[forest + 1] - start[forest]
         if size == 0 or (learning and (size == 1 or gold[forest] < 0)):
@@ -204,13 +208,23 @@ def run(
             odds[each] = np.exp(scores[begin + each] - best)
             total += odds[each]
         loss += np.log(total) + best - scores[gold[forest]]
+        right, wrong = gold[forest] - begin, 0.0
         for each in range(size):
-            error = odds[each] / total - np.float32(begin + each == gold[forest])
-            if abs(error) > NEGLIGIBLE:
-                top = tops[each]
+            odds[each] = 0 if each == right else odds[each] / total
+            if odds[each] < grain:
+                carried += odds[each]
+                odds[each] = grain if carried >= grain else 0
+                carried -= odds[each]
+            wrong += odds[each]
+        if wrong == 0:
+            continue
+        odds[right] = -wrong
+        for each in range(size):
+            if odds[each] != 0:
+                top, error = tops[each], splat(odds[each])
                 live[top] = 1
-                store(errors, 2 * top + 1, fma(splat(error), load(weights, readout), load(errors, 2 * top + 1)))
-                store(gradient, readout, fma(splat(error), load(states, top), load(gradient, readout)))
+                store(errors, 2 * top + 1, fma(error, load(weights, readout), load(errors, 2 * top + 1)))
+                store(gradient, readout, fma(error, load(states, top), load(gradient, readout)))
         _backward(steps, live, shared, slot, turned, units, states, errors, gradient)
 
     if learning:
@@ -221,9 +235,6 @@ def run(
             store(errors, 2 * slot, splat(0))
             store(errors, 2 * slot + 1, splat(0))
     return loss
-
-
-NEGLIGIBLE = 1e-7
 
 
 def rows(count: int) -> np.ndarray:

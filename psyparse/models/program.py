@@ -69,7 +69,7 @@ class Program:
         self.forests = forests
         self.scores = np.zeros(len(forests.path), np.float32)
         self._arguments = (
-            (units, paths.labels, shared, spec.sees == "whole"),
+            (units, paths.labels, shared, spec.sees == "whole", float(spec.grain)),
             (label, table.parent, table.level, table.end),
             paths.arrays,
             (root, last, forests.start, forests.path, forests.depth, forests.gold, self.scores),

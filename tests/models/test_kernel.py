@@ -21,7 +21,7 @@ def compare(trees, spec, rows=None, scale=2):
     forests = Grammar.of(table).forests(table, rows)
     labels = table.labels[:-1]  # one label is unknown to the network
     weights = scale * initial_weights(spec.units, len(labels), seed=1)
-    program = Program(forests, PathSteps(forests.paths, labels), spec)
+    program = Program(forests, PathSteps(forests.paths, labels), replace(spec, grain=0))
     network, plain = RecursiveNetwork(weights), PlainNetwork(weights, spec.units, labels)
     candidates = [candidate_trees(forests, at, spec.sees == "whole") for at in range(len(forests))]
     scores = [plain(each) for each in candidates]
@@ -64,3 +64,16 @@ def test_a_node_with_more_than_fifteen_children_loses_none():
 
 def test_saturated_units_still_match():
     compare(load_treebank("starter").select([0]).normalised(False), model_spec(), rows=range(4), scale=8)
+
+
+def test_the_sampled_gradient_is_close_to_the_exact_one():
+    table = Attachments.of(load_treebank("starter").select(range(300)).normalised(False))
+    forests, spec = Grammar.of(table).forests(table), model_spec()
+    weights = 3 * initial_weights(spec.units, len(table.labels), seed=1)
+    exact, sampled = np.zeros((2, *weights.shape), np.float32)
+    losses = [
+        Program(forests, PathSteps(forests.paths, table.labels), each).loss(weights, gradient, 0, len(forests))
+        for each, gradient in ((replace(spec, grain=0), exact), (spec, sampled))
+    ]
+    assert losses[0] == losses[1]
+    assert 0 < np.linalg.norm(sampled - exact) < 0.01 * np.linalg.norm(exact)
