@@ -56,6 +56,7 @@ class Scores:
         used = scores[scores["network"] > 0] if self.replicated else scores
         wide = used.set_index(["condition", "item", "input_id", "reading", "network"])[column].unstack("network")
         self.networks = wide.shape[1]
+        self.graded = column == "probability"  # then the very same scores mean that the model sees one input
         self.cells: dict[str, dict[str, Cell]] = {}
         for (condition, item, input_id, reading), values in zip(wide.index, wide.to_numpy(float), strict=True):
             cell = self.cells.setdefault(condition, {}).setdefault(item, (input_id, {}))
@@ -83,7 +84,7 @@ class Scores:
                     members.setdefault(group, []).append(item)
             part = {condition: weights[condition] for condition in kind}
             table = np.array([self._score(items, part, readings, log) for items in members.values()])
-            alike = np.isfinite(table).all() and is_constant(table, axis=0)  # then the model sees one input
+            alike = self.graded and np.isfinite(table).all() and is_constant(table, axis=0)
             tables.append(table[:1] if alike else table)
             groups.append(np.array(list(members))[: len(tables[-1])])
         left_out = [item for item, kind in patterns.items() if kind not in sets]
