@@ -22,7 +22,13 @@ _PUBLIC = {
     "experiments.replication": "Network accuracy_table jobs_for train_jobs train_networks",
     "experiments.evaluation": "Evaluation evaluate split_of train",
     "experiments.run": "RunResult run",
-    "experiments.findings": "Comparison Findings NotApplicableError Plot Settings Table",
+    "experiments.findings": "Comparison Findings NotApplicableError Plot Table",
+    "experiments.settings": "Settings",
+    "experiments.criteria": "close_number close_share forest_note judged reliably_greater same_order same_sign",
+    "experiments.decisions": "Decisions decide error_reduction",
+    "experiments.sparseness": "PowerLaw grammar_growth seen_trees",
+    "experiments.analyses": "Replication list_analyses replicate",
+    "cli.replicate": "run_script",
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 __all__ = sorted(_MODULES)

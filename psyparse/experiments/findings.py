@@ -1,35 +1,17 @@
-"""What an analysis script is given, and what it returns: `analyse(settings) -> Findings`."""
+"""What an analysis script returns: `analyse(settings) -> Findings`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import pandas as pd
 
 from psyparse.errors import PsyparseError
-from psyparse.experiments.compute import Compute
-from psyparse.models.catalog import ModelSpec, model_spec
-from psyparse.treebank import Treebank
 
 
 class NotApplicableError(PsyparseError):
     """An analysis cannot run on this treebank or with this model. The report gives the reason in its place."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What `psyparse replicate` was asked for."""
-
-    treebank: Treebank
-    model: str | ModelSpec | None = None  # None: each analysis takes its paper's model
-    networks: int = 20
-    seed: int = 0
-    compute: Compute = field(default_factory=Compute)
-
-    def spec(self, papers: str) -> ModelSpec:
-        """The model that was asked for, or else the paper's."""
-        return model_spec(self.model or papers)
 
 
 @dataclass(frozen=True)
