@@ -17,11 +17,11 @@ from psyparse.grammar.attachments import Attachments, attachments_of
 from psyparse.grammar.forests import Grammar
 from psyparse.models.catalog import ModelSpec, model_spec
 from psyparse.stimuli.loading import parse_stimuli, read_text
-from psyparse.stimuli.problems import Problem, StimulusError, listed
+from psyparse.stimuli.problems import Problem, StimulusError, choose_from, listed
 from psyparse.stimuli.readings import Reading
 from psyparse.stimuli.resolving import Ambiguity, overlap, resolve_ready
 from psyparse.stimuli.trials import Stimuli, Trial
-from psyparse.treebank import EMPTY, Tree, Treebank, load_scheme, load_treebank
+from psyparse.treebank import EMPTY, Tree, Treebank, load_treebank
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,8 +69,7 @@ def check(
             return Checked(path, tuple(sorted(set(errors))))
         stimuli = parsed
     if bank is None:
-        own = scheme or stimuli.scheme
-        bank = load_treebank(stimuli.treebank or "starter", scheme=own and load_scheme(own), encoding=encoding)
+        bank = load_treebank(stimuli.treebank or "starter", scheme=scheme or stimuli.scheme, encoding=encoding)
     spec = model_spec(model or stimuli.model)
     ambiguities, unsound = resolve_ready(stimuli, bank.scheme, spec)
     # A trial that an error has taken out is not a missing cell.
@@ -96,6 +95,8 @@ def _review(
         table = attachments_of(treebank, spec.empties)
         grammar = Grammar.of(table)
         faults, unmatched = _against_grammar(ambiguities, grammar, set(table.labels), treebank.name)
+        for trial, text, known in _strange_labels(ambiguities, table, treebank):
+            (unmatched if known else faults).append((trial, text))
         errors = list(_gathered(faults))
         remarks += _gathered(unmatched)
         remarks += _gathered(_strange_tags(ambiguities, table, treebank.name))
@@ -196,6 +197,19 @@ def _unknown_labels(reading: Reading, labels: set[str]) -> list[str]:
     return sorted(label for label in used if label and label not in labels)
 
 
+def _strange_labels(
+    ambiguities: Sequence[Ambiguity], table: Attachments, treebank: Treebank
+) -> Iterator[tuple[Trial, str, bool]]:
+    """Labels that no network has met, and whether the scheme knows them: if not, they are slips."""
+    used, scheme = {*table.labels, EMPTY}, treebank.scheme
+    known = [*scheme.phrases, *sorted(scheme.tags)]
+    for one in ambiguities:
+        for label in sorted({node.label for node in one.tree.nodes()} - used):
+            cause = f"the tree has the label {label}, which {treebank.name} never uses."
+            remedy = "No network can have learnt it." if label in known else choose_from(label, known)
+            yield one.trial, f"{cause}\n{remedy}", label in known
+
+
 def _strange_tags(ambiguities: Sequence[Ambiguity], table: Attachments, name: str) -> Iterator[tuple[Trial, str]]:
     lexicon: dict[str, set[str]] = defaultdict(set)
     wanted = {word.lower() for one in ambiguities for word in one.trial.words}
@@ -205,8 +219,6 @@ def _strange_tags(ambiguities: Sequence[Ambiguity], table: Attachments, name: st
     for one in ambiguities:
         trial = one.trial
         assert trial.tree is not None
-        for label in sorted({node.label for node in one.tree.nodes()} - {*table.labels}):
-            yield trial, f"the tree has the label {label}, which {name} never uses.\nCheck it against the treebank's."
         # Words written into an item's own tree were tagged on purpose.
         if trial.inherited or not all(leaf.word for leaf in trial.tree.tokens()):
             for leaf in one.tree.tokens():

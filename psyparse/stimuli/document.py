@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -31,6 +32,11 @@ class Node:
     line: int
     parts: dict[str | int, Node] = field(default_factory=dict)
 
+    @cached_property
+    def height(self) -> int:
+        """How deep its parts nest."""
+        return max((part.height + 1 for part in self.parts.values()), default=0)
+
     def line_of(self, place: Place) -> int:
         """The line of the value at `place`, or of the nearest one that holds it."""
         node = self
@@ -46,6 +52,10 @@ class _Refused(Exception):
 
 def read_document(text: str) -> tuple[Node | None, list[Problem]]:
     """The document, or None if it cannot be read to its end, and its problems. A key with no value is left out."""
+    if odd := re.search(r"(?m)^ *(?:- *)?(?:\w+:)?\xa0+ *\S|^```", text):
+        what = "a code fence" if odd[0] == "```" else "a no-break space"
+        remedy = "It comes of pasting from a web page. Delete it, or type an ordinary space."
+        return None, [Problem(text.count("\n", 0, odd.start()) + 1, f"YAML cannot read {what} here.\n{remedy}")]
     builder = _Builder(text)
     try:
         return builder.document(), builder.problems
@@ -78,12 +88,13 @@ class _Builder:
 
     def node(self, event: Any, depth: int) -> Node:
         line, before = event.start_mark.line + 1, (self.values, self.characters)
-        if depth > MAX_DEPTH:
+        aliased = self.anchors.get(event.anchor) if isinstance(event, yaml.AliasEvent) else None
+        if depth + (aliased[0].height if aliased else 0) > MAX_DEPTH:
             raise _Refused(line, f"lists and mappings nest more than {MAX_DEPTH} deep.\n{_QUOTE}")
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
+            if aliased is None:
                 raise _Refused(line, f"YAML takes a leading * for an alias.\n{_QUOTE}")
-            node, values, characters = self.anchors[event.anchor]
+            node, values, characters = aliased
             self.spend(line, values, characters)
             return Node(node.value, line, node.parts)
         if event.tag is not None:
@@ -113,7 +124,8 @@ class _Builder:
         rest = self.lines[end.line][end.column : end.column + 80] if end.line < len(self.lines) else ""
         # "# words" is a comment; "#1" in a sentence, or any # inside an open bracket, is text that YAML has cut off.
         open_bracket = event.value.count("(") > event.value.count(")")
-        if event.value and re.match(r"\s+#" if open_bracket else r"\s+#\d", rest):
+        mid_sentence = " " in event.value and event.value[-1].isalpha()
+        if (open_bracket and re.match(r"\s+#", rest)) or (mid_sentence and re.match(r" #\d", rest)):
             self.problems.append(Problem(end.line + 1, f"YAML takes # for a comment, and drops the rest.\n{_QUOTE}"))
         return event.value or None
 
@@ -153,8 +165,6 @@ def _syntax_problem(error: yaml.MarkedYAMLError, lines: list[str]) -> Problem:
     at = min(mark.line if mark else 0, len(lines) - 1)
     if re.match(r" *\t", lines[at]):
         return Problem(at + 1, "this line is indented with a tab, which YAML forbids.\nIndent with spaces.")
-    if re.match(r" *\xa0", lines[at]):
-        return Problem(at + 1, "this line is indented with no-break spaces.\nIndent with ordinary spaces.")
     if "alias" in said:
         return Problem(at + 1, f"YAML takes a leading * for an alias.\n{_QUOTE}")
     if "mapping values" in said:

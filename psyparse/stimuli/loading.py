@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import itertools
 import os
 import re
@@ -17,11 +16,12 @@ from psyparse.stimuli.design import Design
 from psyparse.stimuli.document import Node, Place, read_document
 from psyparse.stimuli.problems import Problem, StimulusError, choose_from, listed
 from psyparse.stimuli.readings import Reading, compiled
+from psyparse.stimuli.resolving import resolve_ready
 from psyparse.stimuli.schema import ConditionEntry, ItemEntry, ReadingEntry, StimulusFile, TrialEntry
-from psyparse.stimuli.sentences import MAX_WORDS, align, unmark, word_at
+from psyparse.stimuli.sentences import align, unmark, word_at
 from psyparse.stimuli.trials import Prediction, Stimuli, Trial, trial_name
 from psyparse.stimuli.validation import validate
-from psyparse.treebank import Scheme, Tree, load_scheme, parse_tree
+from psyparse.treebank import CORPORA, Scheme, Tree, load_scheme, parse_tree
 
 MAX_BYTES = 10_000_000
 
@@ -30,6 +30,10 @@ def load_stimuli(path: str | os.PathLike[str], *, scheme: Scheme | str | None = 
     """Read a stimulus file. `scheme` is for trees in another annotation scheme than the file or its treebank names."""
     path = Path(path)
     stimuli, problems = parse_stimuli(read_text(path), path, scheme)
+    if problems and stimuli is not None:
+        # Report too what any model would find in the sound trials.
+        rules = _scheme_of(scheme or stimuli.scheme, stimuli.treebank)
+        problems += resolve_ready(stimuli, rules, model_spec("lexical"))[1]
     if problems or stimuli is None:
         raise StimulusError(path, problems)
     return stimuli
@@ -67,6 +71,11 @@ def parse_stimuli(text: str, path: Path, scheme: Scheme | str | None = None) -> 
     return loader.stimuli(text, scheme), problems + loader.problems
 
 
+def _scheme_of(scheme: Scheme | str | None, treebank: str | None) -> Scheme:
+    corpus = CORPORA.get((treebank or "").lower())
+    return load_scheme(scheme or (corpus.scheme if corpus else None))
+
+
 class _Condition(NamedTuple):
     readings: dict[str, Reading]
     predictions: list[Prediction]
@@ -99,7 +108,7 @@ class _Loader:
         with self.reporting(("model",)):
             model = model_spec(file.model) and file.model
         with self.reporting(("scheme",)):
-            self.scheme = load_scheme(scheme or own_scheme or ("cess-esp" if treebank == "cess-esp" else None))
+            self.scheme = _scheme_of(scheme or own_scheme, treebank)
         if not hasattr(self, "scheme"):
             return None
         conditions = self.conditions()
@@ -137,10 +146,10 @@ class _Loader:
 
     def beside(self, name: str | None) -> str | None:
         """A path, from the file's own folder. A bare word that is no file there is a name."""
-        if name is None or name in ("starter", "wsj-sample", "cess-esp", "craft", "gum"):
+        if name is None or name.lower() in CORPORA:
             return name
         joined = os.path.join(self.path.parent, os.path.expanduser(name)) if "\0" not in name else name
-        return joined if re.search(r"[./\\]", name) or glob.has_magic(name) or os.path.exists(joined) else name
+        return joined if re.search(r"[./\\*?]", name) or os.path.exists(joined) else name
 
     def conditions(self) -> dict[str, _Condition]:
         file = self.file
@@ -251,8 +260,6 @@ class _Loader:
         marked = unmark(cell.sentence)
         if source and marked.critical is None and marked.disambiguating is None:
             raise PsyparseError("no word is marked.\nPut stars around the critical word, like *this*.")
-        if len(marked.text.split()) > MAX_WORDS:
-            raise PsyparseError(f"the sentence has more than {MAX_WORDS} words.\nShorten it.")
         tokens = align(marked.text, [leaf.word for leaf in tree.tokens()] if tree else [])
         critical, disambiguating = (word_at(tokens, start) for start in marked[1:])
         if critical == 0:

@@ -42,7 +42,7 @@ def listed(names: Iterable[object], most: int = 12) -> str:
 def choose_from(name: str, choices: Iterable[str]) -> str:
     """The remedy for an unknown name."""
     known = list(choices)
-    close = difflib.get_close_matches(name[:80].lower(), {choice.lower() for choice in known[:500]}, n=1, cutoff=0.7)
+    close = difflib.get_close_matches(name[:80].lower(), {choice.lower() for choice in known[:500]}, n=1, cutoff=0.6)
     if close:
         return f'Did you mean "{next(choice for choice in known if choice.lower() == close[0])}"?'
     return f"Choose from: {listed(known, 30)}."

@@ -54,10 +54,7 @@ def unmark(sentence: str) -> Marked:
 
 def mark(text: str, critical: Token | None, disambiguating: Token | None) -> str:
     """The inverse of `unmark`: put markers around the tokens, and keep other signs as text."""
-    pieces = ["\\" + letter if letter in "*_" else letter for letter in text]
-    for at, letter in enumerate(text):
-        if letter == "\\" and not text[at + 1 : at + 2].isalpha():
-            pieces[at] = "\\\\"
+    pieces = ["\\" + letter if letter in "*_\\" else letter for letter in text]
     for sign, token in (("*", critical), ("_", disambiguating)):
         if token is not None:
             pieces[token.start] = sign + pieces[token.start]
@@ -69,6 +66,8 @@ def align(text: str, leaves: Sequence[str]) -> list[Token]:
     """Split a sentence as a tree's words do; where a leaf has none (""), and past the last, as `tokenise` does."""
     tokens, at = [], 0
     ahead = {token.start: token for token in tokenise(text)}
+    if len(ahead) > MAX_WORDS:
+        raise PsyparseError(f"the sentence has more than {MAX_WORDS} words and punctuation marks.\nShorten it.")
     for leaf in leaves:
         at += text[at : at + 1].isspace()
         if at >= len(text):

@@ -59,6 +59,8 @@ class Layout:
 
 def find_layout(sheet: Sheet, choices: Choices) -> Layout:
     """Work the layout out from headers and contents, as far as the user has not given it."""
+    if not sheet.rows:
+        raise PsyparseError(f"{sheet.where} has a header but no sentences.\nAdd a row for each item or sentence.")
     item = sheet.column(choices.item) if choices.item else _only(sheet, _item_columns(sheet), "--item")
     conditions = [sheet.column(name) for name in choices.condition]
     if not conditions and not choices.in_order:
@@ -88,9 +90,14 @@ def sentence_columns(sheet: Sheet) -> list[int]:
     named = [column for column in sheet.headed(SENTENCE) if _mostly(sheet, column, lambda text: " " in text)]
     if named and set(marked) <= set(named):
         return named
-    like = [column for column in candidates if _mostly(sheet, column, is_sentence)]
-    # A control condition is often left unmarked, and sentences often lack their full stop.
-    return like or [column for column in candidates if _mostly(sheet, column, lambda text: text.count(" ") >= 4)]
+    if whole := [column for column in candidates if _mostly(sheet, column, is_sentence)]:
+        return sorted({*whole, *marked})
+    # Without full stops, a long cell may be only the first region of a sentence that goes on in lower case.
+    if any(
+        _mostly(sheet, column, lambda text: " " in text and text.lstrip("*_")[:1].islower()) for column in candidates
+    ):
+        return []
+    return [column for column in candidates if _mostly(sheet, column, lambda text: text.count(" ") >= 3)]
 
 
 def _is_marked_sentence(text: str) -> bool:

@@ -60,11 +60,16 @@ class Found:
     comments: list[str] = field(default_factory=list)  # text of the source that has no key of its own
 
 
+def usable(text: str) -> str:
+    """A cell's text, unless it is what is left of a failed formula or export."""
+    if re.fullmatch(r"#(N/A|[A-Z/0]+[!?])|NaN", text) or re.search(r"[\x00-\x1f]", text):
+        raise PsyparseError(f"a cell holds {text[:60]!r}, which is an error value or has control characters.\nMend it.")
+    return text
+
+
 def marked_sentence(text: str) -> Marked:
     """A cell's sentence. Scripts for online experiments leave a backslash before each quote mark."""
-    if re.fullmatch(r"#[A-Z/0]+[!?]?", text):
-        raise PsyparseError(f"the sentence is the spreadsheet error {text}.\nMend its formula.")
-    return unmark(re.sub(r"\\(?=['\"’])", "", text))
+    return unmark(re.sub(r"\\(?=['\"’])", "", usable(text)))
 
 
 def joined(regions: Sequence[str]) -> tuple[Marked, list[int | None]]:

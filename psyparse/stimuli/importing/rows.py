@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ from psyparse.stimuli.importing.records import (
     joined,
     marked_sentence,
     position_in,
+    usable,
     with_mark,
 )
 from psyparse.stimuli.importing.sheets import Row, Sheet, key
@@ -28,6 +30,7 @@ _DIVIDER = re.compile(r" ?\| ?| ?/ |(?<= )/")
 
 def read_rows(sheet: Sheet, choices: Choices) -> Found:
     """Every sentence of a sheet, or one error with each row that is in doubt."""
+    _check_widths(sheet)
     layout = find_layout(sheet, choices)
     found = Found(notes=list(layout.notes), comments=[" ".join(filter(None, row.cells)) for row in sheet.title])
     rows = _selected(sheet, _with_sentences(sheet, layout, found), choices.where, found)
@@ -50,12 +53,12 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
     item = ""
 
     def name_in(row: Row, column: int) -> str:
-        """Names that differ only in letter case are one."""
-        return spellings.setdefault((column, row.cell(column).casefold()), row.cell(column))
+        """Names that differ only in letter case, or as 7 and 7.0 do, are one."""
+        name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFKC", usable(row.cell(column))))
+        return spellings.setdefault((column, name.casefold()), name)
 
     for count, row in enumerate(rows, 1):
         try:
-            _check_width(sheet, row)
             own = str(count) if layout.item is None else name_in(row, layout.item)
             # An item's number is often written once, or in cells merged across its conditions.
             item = own or (item if varying or choices.in_order else "")
@@ -67,7 +70,7 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
             if (item, "_".join(levels)) in seen:
                 raise _repeated(sheet, seen[item, "_".join(levels)], row, item, levels, kept)
             seen[item, "_".join(levels)] = row
-            extra = {name: row.cell(column) for column, name in kept.items() if row.cell(column)}
+            extra = {kept[column]: text for column, text in enumerate(row.cells) if text and column in kept}
             for version in layout.versions:
                 if any(map(row.cell, version.columns)):
                     sentence, regions = _sentence(row, version, divided)
@@ -109,7 +112,7 @@ def _with_sentences(sheet: Sheet, layout: Layout, found: Found) -> list[Row]:
             continue  # the header again
         (rows if any(map(row.cell, columns)) else others).append(row)
     if not rows:
-        raise PsyparseError(f"{sheet.where} has a header but no sentences.\nAdd a row for each item or sentence.")
+        raise PsyparseError(f"{sheet.top}: {sheet.name(columns[0])} holds no sentences.\nName another column.")
     if others:
         numbers = listed(row.number for row in others)
         found.notes.append(f"Rows with no sentence are not items, and are kept as comments: {numbers}.")
@@ -135,12 +138,14 @@ def _selected(sheet: Sheet, rows: list[Row], tests: Sequence[str], found: Found)
     return chosen
 
 
-def _check_width(sheet: Sheet, row: Row) -> None:
-    if sheet.ragged and any(row.cells[len((sheet.header or sheet.rows[0]).cells) :]):
-        raise PsyparseError(
-            "the row has more cells than the header, as if a sentence were cut at a comma.\n"
-            "Put quotes around a cell that holds the separator, or give the last column a header."
-        )
+def _check_widths(sheet: Sheet) -> None:
+    width = len((sheet.header or sheet.rows[0]).cells)
+    fault = (
+        "the row has more cells than the header, as if a sentence were cut at a comma.\n"
+        "Put quotes around a cell that holds the separator, or give the last column a header."
+    )
+    if sheet.ragged and (long := [row for row in sheet.rows if any(row.cells[width:])]):
+        raise PsyparseError(_abridged([f"{sheet.where}:{row.number}: {fault}" for row in long]))
 
 
 def _repeated(sheet: Sheet, first: Row, row: Row, item: str, levels: list[str], kept: dict[int, str]) -> PsyparseError:

@@ -38,8 +38,8 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
     def cell(self, column: int) -> str:
-        """The text in a column; "" past the row's end."""
-        return self.cells[column] if column < len(self.cells) else ""
+        """The text in a column; "" past the row's end, and for the NA that R writes in an empty cell."""
+        return self.cells[column] if column < len(self.cells) and self.cells[column] != "NA" else ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Sheet:
 
 def key(heading: str) -> str:
     """A header without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", heading.casefold()) or heading.strip()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold()) or heading.strip()
 
 
 def letter(column: int) -> str:
@@ -103,7 +103,8 @@ def letter(column: int) -> str:
 
 def is_sentence(text: str) -> bool:
     """Whether a cell looks like a stimulus, and not like a label, an answer or a comprehension question."""
-    return len(text.split()) >= 3 and (is_marked(text) or bool(re.search(r"[.!][\"'”’)]*$", text)))
+    ends = re.search(r"[.!][\"'”’)]*$", text)
+    return text.count(" ") >= 2 and not text.lstrip("*_")[:1].islower() and bool(ends)
 
 
 def is_marked(text: str) -> bool:
@@ -180,7 +181,7 @@ def tidy(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = "" if value is None else str(value)
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\xad]|_x000D_", "", text)).split())
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\0\u200b\ufeff\xad]|_x000D_", "", text)).split())
 
 
 def _rows(
@@ -191,7 +192,9 @@ def _rows(
         budget[0] -= max(len(cells), 1)
         if budget[0] < 0 or len(rows) > MAX_ROWS or (len(cells) > 1000 and any(cells[1000:])):
             raise _too_large(where, f"{MAX_ROWS:,} rows, 1,000 columns or {MAX_CELLS:,} cells")
-        texts = tuple(tidy(cell) if cell not in (None, "") else "" for cell in cells[:1000])
+        if not cells:
+            continue
+        texts = tuple("" if cell in (None, "") else tidy(cell) for cell in cells[:1000])
         if any(texts):
             rows.append(Row(number, texts))
         if len(rows) == first:
