@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from psyparse.errors import PsyparseError
 from psyparse.grammar import paths
 from psyparse.grammar.attachments import Attachments, attachments_of
 from psyparse.grammar.forests import Grammar
@@ -20,6 +21,7 @@ from psyparse.stimuli.loading import parse_stimuli, read_text
 from psyparse.stimuli.problems import Problem, StimulusError, choose_from, listed
 from psyparse.stimuli.readings import Reading
 from psyparse.stimuli.resolving import Ambiguity, overlap, resolve_ready
+from psyparse.stimuli.responses import responses
 from psyparse.stimuli.trials import Stimuli, Trial
 from psyparse.treebank import EMPTY, Tree, Treebank, load_treebank
 
@@ -74,6 +76,11 @@ def check(
     ambiguities, unsound = resolve_ready(stimuli, bank.scheme, spec)
     # A trial that an error has taken out is not a missing cell.
     faults, remarks = _review(stimuli, ambiguities, bank, spec, whole=not errors)
+    try:
+        if not errors:
+            responses(stimuli)
+    except PsyparseError as error:
+        faults.append(Problem(0, str(error)))
     found = tuple(sorted({*errors, *unsound, *faults}))
     return Checked(stimuli.path, found, remarks, stimuli, tuple(ambiguities), bank.name, spec.name)
 

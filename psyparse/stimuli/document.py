@@ -73,7 +73,7 @@ class _Builder:
         self.lines = re.split("[\n\x85\u2028\u2029]", text)
         self.events = yaml.parse(text, Loader=_Loader)
         self.problems: list[Problem] = []
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.anchors: dict[str | None, tuple[Node, int, int]] = {}
         self.values = self.characters = 0
 
     def document(self) -> Node:

@@ -89,7 +89,8 @@ class _Loader:
         self.declared = file.conditions or {"": ConditionEntry()}
         self.controls = {name: entry.control for name, entry in self.declared.items() if entry.control}
         self.trees: dict[tuple[str, Place], Tree | None] = {}
-        self.lacking: list[Trial] = []
+        self.lacking: list[Trial] = []  # those with no readings
+        self.faulty: set[Reading] = set()
 
     def report(self, place: Place, text: str) -> None:
         self.problems.append(Problem(self.document.line_of(place), text))
@@ -106,7 +107,8 @@ class _Loader:
         treebank, own_scheme = self.beside(file.treebank), self.beside(file.scheme)
         model = None
         with self.reporting(("model",)):
-            model = model_spec(file.model) and file.model
+            model_spec(file.model)
+            model = file.model
         with self.reporting(("scheme",)):
             self.scheme = _scheme_of(scheme or own_scheme, treebank)
         if not hasattr(self, "scheme"):
@@ -119,13 +121,7 @@ class _Loader:
             self.problems.append(Problem(self.lacking[0].line, f"there are no readings for {names}.\n{remedy}"))
         predictions = tuple(one for condition in conditions.values() for one in condition.predictions)
         design = Design.model_construct(**{name: getattr(file, name) for name in Design.model_fields})
-        names: dict[str, dict[str, None]] = {name: dict.fromkeys(one.readings) for name, one in conditions.items()}
-        for trial in trials:
-            names[trial.condition] |= dict.fromkeys(trial.readings)
-        if not self.left_out and all(names.values()):
-            items = {item.id or str(at + 1) for at, item in enumerate(file.items)}
-            for place, message in design.problems({key: list(one) for key, one in names.items()}, items, predictions):
-                self.report(place, message)
+        self.check_plans(conditions, trials, predictions)
         return Stimuli(
             path=self.path,
             text=text,
@@ -141,8 +137,23 @@ class _Loader:
             predictions=predictions,
             trials=tuple(trials),
             design=design,
-            experience=getattr(file, "experience", None),
+            experience=file.experience,
         )
+
+    def check_plans(
+        self, conditions: dict[str, _Condition], trials: list[Trial], predictions: tuple[Prediction, ...]
+    ) -> None:
+        """Hold the design and the experience against the readings, once those are all known."""
+        file = self.file
+        known = {name: dict.fromkeys(condition.readings) for name, condition in conditions.items()}
+        for trial in trials:
+            known[trial.condition] |= dict.fromkeys(trial.readings)
+        if not self.left_out and all(known.values()):
+            readings = {name: list(names) for name, names in known.items()}
+            items = {item.id or str(at + 1) for at, item in enumerate(file.items)}
+            faults = [*file.problems(readings, items, predictions)]
+            for place, text in faults + list(file.experience.problems(readings) if file.experience else ()):
+                self.report(place, text)
 
     def beside(self, name: str | None) -> str | None:
         """A path, from the file's own folder. A bare word that is no file there is a name."""
@@ -189,8 +200,14 @@ class _Loader:
         for name, entry in (entries or {}).items():
             readings[name] = entry.reading()
             if entry.pattern:
+                self.faulty.add(readings[name])
                 with self.reporting((*place, name, "pattern"), f'reading "{name}"'):
-                    compiled(entry.pattern)
+                    if not compiled(entry.pattern).incremental:
+                        raise PsyparseError(
+                            "the pattern says nothing of the attachment.\n"
+                            "Use {anchor}, {path} or {foot}, as in: NP{anchor} < SBAR{path}"
+                        )
+                    self.faulty.remove(readings[name])
         return readings
 
     def predictions(self, texts: list[str] | None, place: Place) -> dict[Prediction, Place]:
@@ -251,7 +268,7 @@ class _Loader:
     def trial(
         self, name: str, item: ItemEntry, condition: str, given: _Condition, cell: TrialEntry, place: Place
     ) -> Iterator[Trial]:
-        """The trial, unless its tree is faulty and has been reported."""
+        """The trial, unless its tree or a pattern is faulty and has been reported."""
         if cell.sentence is None:
             raise PsyparseError("there is no sentence.\nAdd one, or remove the entry.")
         owner, owner_place = (cell, place) if cell.tree else (item, place[:2])
@@ -294,7 +311,7 @@ class _Loader:
         )
         if not readings:
             self.lacking.append(trial)
-        elif tree or not source:
+        elif (tree or not source) and self.faulty.isdisjoint(readings.values()):
             yield trial
 
     def tree(self, source: tuple[str, Place], who: str) -> Tree | None:

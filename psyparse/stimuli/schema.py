@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from psyparse.stimuli.design import Design
+from psyparse.stimuli.design import Design, _Part
+from psyparse.stimuli.experience import Experience
 from psyparse.stimuli.readings import Reading
 
 MAX_READINGS = 50
@@ -22,20 +23,7 @@ Names = Annotated[
 ]
 
 
-class Entry(BaseModel):
-    """A mapping in the file. A key with nothing after it is as good as absent."""
-
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: part for key, part in value.items() if part is not None}
-        return {} if value is None else value
-
-
-class ReadingEntry(Entry):
+class ReadingEntry(_Part):
     """Which attachments of the critical word count as this reading. Give one of anchor, above and pattern."""
 
     anchor: Name | None = None
@@ -72,7 +60,7 @@ class ReadingEntry(Entry):
 Readings = Annotated[dict[Name, ReadingEntry], Field(min_length=1, max_length=MAX_READINGS)]
 
 
-class Inherited(Entry):
+class Inherited(_Part):
     """What a file hands down to its conditions, and they to their items."""
 
     readings: Readings | None = None
@@ -155,6 +143,8 @@ class StimulusFile(Inherited, Design):
     """The conditions, each with any readings, predictions and tree of its own."""
     control_readings: Readings | None = None
     """The readings of each control condition that has none of its own."""
+    experience: Experience | None = None
+    """A change to what every network learns from: remove, replace or re-attach sentences, or set a ratio."""
     items: Annotated[list[Item], Field(min_length=1)]
     """The items."""
 

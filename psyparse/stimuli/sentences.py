@@ -64,7 +64,8 @@ def mark(text: str, critical: Token | None, disambiguating: Token | None) -> str
 
 def align(text: str, leaves: Sequence[str]) -> list[Token]:
     """Split a sentence as a tree's words do; where a leaf has none (""), and past the last, as `tokenise` does."""
-    tokens, at = [], 0
+    tokens: list[Token] = []
+    at = 0
     ahead = {token.start: token for token in tokenise(text)}
     if len(ahead) > MAX_WORDS:
         raise PsyparseError(f"the sentence has more than {MAX_WORDS} words and punctuation marks.\nShorten it.")

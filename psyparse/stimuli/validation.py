@@ -12,6 +12,7 @@ from psyparse.stimuli.document import Node, Place
 from psyparse.stimuli.problems import Problem, choose_from
 from psyparse.stimuli.schema import StimulusFile
 
+_SHAPES = {"list": "a list", "dict": "a mapping"}
 _KINDS = {
     "string_type": "text",
     "int_parsing": "a whole number",
@@ -29,7 +30,9 @@ _KINDS = {
 
 def validate(document: Node) -> tuple[StimulusFile | None, set[Place], list[Problem]]:
     """The file without its faulty keys and items, the places left out, and why. The rest can then be checked too."""
-    content, left_out, problems = dict(document.value), set(), []
+    content = dict(document.value)
+    left_out: set[Place] = set()
+    problems: list[Problem] = []
     while True:
         try:
             return StimulusFile.model_validate(content), left_out, problems
@@ -68,7 +71,7 @@ def _in_words(fault: Any, content: dict[str, Any]) -> str:
     if kind == "string_type" and isinstance(value, dict):
         return f'{where}{key} must be text, but YAML takes ": " for the end of a key.\nPut it in quotes, or use |.'
     if kind in _KINDS:
-        found = f'"{value[:60]}"' if isinstance(value, str) else {list: "a list", dict: "a mapping"}.get(type(value))
+        found = f'"{value[:60]}"' if isinstance(value, str) else _SHAPES.get(type(value).__name__)
         return f"{where}{key} is {found or 'empty'}.\nIt must be {_KINDS[kind]}."
     return f"{where}{key}: {fault['msg'][0].lower()}{fault['msg'][1:]}."
 

@@ -54,7 +54,8 @@ def import_stimuli(path: str | os.PathLike[str], *, like: str | None = None, **o
     """
     path = Path(path)
     single = ("sheet", "encoding", "item")
-    choices = Choices(**{k: [v] if isinstance(v, str) and k not in single else v for k, v in options.items()})
+    options |= {name: [value] for name, value in options.items() if isinstance(value, str) and name not in single}
+    choices = Choices(**options)
     model = _like(like) if like else None
     found = _read(path, choices)
     records = found.records

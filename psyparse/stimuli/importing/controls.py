@@ -12,7 +12,7 @@ from psyparse.stimuli.importing.sheets import key
 from psyparse.stimuli.problems import choose_from, listed
 from psyparse.treebank.tokens import tokenise
 
-_CUES = {(",",): "a comma", ("that",): '"that"'} | dict.fromkeys(
+_CUES: dict[tuple[str, ...], str] = {(",",): "a comma", ("that",): '"that"'} | dict.fromkeys(
     itertools.product(("who", "which", "that"), ("was", "were", "is", "are")), '"who was"'
 )
 

@@ -106,7 +106,8 @@ def _abridged(problems: list[str]) -> str:
 
 def _with_sentences(sheet: Sheet, layout: Layout, found: Found) -> list[Row]:
     columns = [column for version in layout.versions for column in version.columns]
-    rows, others = [], []
+    rows: list[Row] = []
+    others: list[Row] = []
     for row in sheet.rows:
         if all(key(row.cell(at)) == key(sheet.heading(at)) for at in columns) and any(map(row.cell, columns)):
             continue  # the header again

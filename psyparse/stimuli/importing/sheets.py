@@ -117,7 +117,7 @@ def read_delimited(path: Path, encoding: str | None, named: Collection[str]) -> 
     remedy = 'Save it as "CSV UTF-8", or name its encoding: --encoding cp1252 (Windows), or --encoding utf-16.'
     text = read_text(path, encoding, remedy).removeprefix("\ufeff")
 
-    def fit(separator: str) -> tuple[int, int, bool]:
+    def fit(separator: str) -> tuple[int, bool, int]:
         top = io.StringIO(text[:100_000], newline="")
         rows = _rows(enumerate(csv.reader(top, delimiter=separator, skipinitialspace=True)), str(path), 200)
         at = _header_at(rows, named) or 0
@@ -187,7 +187,8 @@ def tidy(value: object) -> str:
 def _rows(
     numbered: Iterable[tuple[int, Any]], where: str, first: int | None = None, budget: list[int] | None = None
 ) -> list[Row]:
-    rows, budget = [], budget or [MAX_CELLS]
+    rows: list[Row] = []
+    budget = budget or [MAX_CELLS]
     for number, cells in numbered:
         budget[0] -= max(len(cells), 1)
         if budget[0] < 0 or len(rows) > MAX_ROWS or (len(cells) > 1000 and any(cells[1000:])):

@@ -31,7 +31,7 @@ def stimulus_text(found: Found, title: str, source: str, like: StimulusFile | No
         text += _NO_READINGS
     else:
         settings = {name: value for name in ("treebank", "scheme", "model") if (value := getattr(like, name))}
-        borrowed = {"readings": _readings(like.readings), "predict": like.predict}
+        borrowed: dict[str, Any] = {"readings": _readings(like.readings), "predict": like.predict}
         borrowed["control_readings"] = controls and _readings(like.control_readings)
         text += _dump(settings) if settings else ""
         text += _dump({name: value for name, value in borrowed.items() if value}, flow=None)
