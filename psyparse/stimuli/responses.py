@@ -26,7 +26,7 @@ def responses(stimuli: Stimuli) -> Responses:
         return {}
     if human.file is not None:
         return _from_file(stimuli, stimuli.path.parent / human.file, human.column)
-    found = {}
+    found: Responses = {}
     for item, values in (human.values or {}).items():
         cells = values if isinstance(values, dict) else {stimuli.conditions[0]: values}
         found |= {(item, condition): value for condition, value in cells.items() if value is not None}
