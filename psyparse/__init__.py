@@ -28,6 +28,7 @@ _PUBLIC = {
     "experiments.decisions": "Decisions decide error_reduction",
     "experiments.sparseness": "PowerLaw grammar_growth seen_trees",
     "experiments.analyses": "Replication list_analyses replicate",
+    "report.findings": "write_replication",
     "cli.replicate": "run_script",
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}

@@ -86,6 +86,15 @@ class Replication:
         rest = f"; {untested} more could not be tested" if untested else ""
         return f"On {self.settings.treebank.name}, {yes} of {yes + no} published results replicate{rest}."
 
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of every analysis should know."""
+        treebank = self.settings.treebank
+        notes = treebank.note_on_set_aside().splitlines()[:1]
+        if treebank.kind.startswith("model"):
+            notes.append(f"{treebank.name} is {treebank.kind}, so these are no findings about human text.")
+        return notes
+
     def __repr__(self) -> str:
         return f"<Replication: {self.headline}>"
 
@@ -101,6 +110,7 @@ class Replication:
             "versions": {"psyparse": __version__} | {name: version(name) for name in LIBRARIES},
             "comparisons": self.comparisons.to_dict("records"),
             "not_run": self.not_run,
+            "notes": self.notes,
         }
 
 
