@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from psyparse.stats.simple import Correlation, correlation
-from psyparse.stats.units import tidy
+from psyparse.stats.units import distinct, replications
 from psyparse.stats.wording import bounded, counted, format_p
 from psyparse.stimuli.design import Human
 from psyparse.stimuli.problems import listed
@@ -43,7 +43,7 @@ def compare(stimuli: Stimuli, scores: pd.DataFrame, garden_path: pd.DataFrame | 
     human = stimuli.design.human
     if human is None:
         return None
-    scores = tidy(scores)
+    scores = distinct(scores)
     items = pd.DataFrame([(*trial, value) for trial, value in responses(stimuli).items()], columns=[*TRIAL, "human"])
     predictor, values = _predictions(human, scores, garden_path)
     input_of = scores.groupby(TRIAL)["input_id"].first().to_dict()
@@ -87,9 +87,7 @@ def _predictions(
             with np.errstate(divide="ignore"):
                 name, model = f'surprisal of "{human.reading}" (bits)', -np.log2(table["probability"])
         table = table.assign(model=model)
-    if (table["network"] > 0).any():
-        table = table[table["network"] > 0]
-    return name, table.groupby(TRIAL)["model"].mean().dropna().to_dict()
+    return name, replications(table).groupby(TRIAL)["model"].mean().dropna().to_dict()
 
 
 def _correlations(inputs: pd.DataFrame, pooled: bool) -> Iterator[tuple[str, Correlation]]:

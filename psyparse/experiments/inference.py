@@ -10,7 +10,7 @@ import pandas as pd
 
 from psyparse.stats.battery import NO_TEST, Battery, Hypothesis, Row, run_tests
 from psyparse.stats.simple import holm
-from psyparse.stats.units import Scores, tidy
+from psyparse.stats.units import Scores
 from psyparse.stats.verdicts import Verdict, headline, judge, judge_ranks
 from psyparse.stimuli.trials import Stimuli
 
@@ -49,7 +49,7 @@ def infer(stimuli: Stimuli, scores: pd.DataFrame, *, overlap: float, probabiliti
             rows.append(replace(row, inputs=ranks.inputs).noting(verdicts[-1].sentence, ranks.note))
     tests = pd.DataFrame([vars(row) for row in rows], columns=[column.name for column in fields(Row)])
     tests = tests.astype({"k": "Int64"})
-    return Inference(headline(verdicts), tuple(verdicts), tests, _means(scores), hypotheses, overlap)
+    return Inference(headline(verdicts), tuple(verdicts), tests, _means(table.rows), hypotheses, overlap)
 
 
 def _hypotheses(stimuli: Stimuli) -> Iterator[Hypothesis]:
@@ -98,5 +98,5 @@ def _corrected(batteries: list[Battery]) -> Iterator[Battery]:
 def _means(scores: pd.DataFrame) -> pd.DataFrame:
     keys = ["condition", "network", "reading"]
     values = [name for name in ("probability", "best_probability", "rank") if name in scores]
-    by_input = tidy(scores).groupby([*keys, "input_id"], sort=False)[values].mean().groupby(keys, sort=False)
+    by_input = scores.groupby([*keys, "input_id"], sort=False)[values].mean().groupby(keys, sort=False)
     return by_input.mean().assign(inputs=by_input.size()).reset_index()

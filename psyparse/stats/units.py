@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from psyparse.errors import PsyparseError
-from psyparse.stats.simple import ROUNDING, is_constant
+from psyparse.stats.simple import ROUNDING
 from psyparse.stats.wording import counted
 from psyparse.stimuli.problems import listed
+
+SAME = 1e-5  # log probabilities this close, in every network, differ only by single-precision arithmetic
 
 Cell = tuple[str, dict[str, np.ndarray]]  # an item's input in a condition, and each reading's value in each network
 
@@ -51,12 +53,11 @@ class Scores:
     """One column of scores.csv, by condition and item. The base network counts only where there is no other."""
 
     def __init__(self, scores: pd.DataFrame, column: str = "probability") -> None:
-        scores = tidy(scores)
+        self.rows = scores = distinct(scores)
         self.replicated = bool((scores["network"] > 0).any())
-        used = scores[scores["network"] > 0] if self.replicated else scores
-        wide = used.set_index(["condition", "item", "input_id", "reading", "network"])[column].unstack("network")
+        keys = ["condition", "item", "input_id", "reading", "network"]
+        wide = replications(scores).set_index(keys)[column].unstack("network")
         self.networks = wide.shape[1]
-        self.graded = column == "probability"  # then the very same scores mean that the model sees one input
         self.cells: dict[str, dict[str, Cell]] = {}
         for (condition, item, input_id, reading), values in zip(wide.index, wide.to_numpy(float), strict=True):
             cell = self.cells.setdefault(condition, {}).setdefault(item, (input_id, {}))
@@ -83,14 +84,11 @@ class Scores:
                 if patterns[item] == kind:
                     members.setdefault(group, []).append(item)
             part = {condition: weights[condition] for condition in kind}
-            table = np.array([self._score(items, part, readings, log) for items in members.values()])
-            alike = self.graded and np.isfinite(table).all() and is_constant(table, axis=0)
-            tables.append(table[:1] if alike else table)
-            groups.append(np.array(list(members))[: len(tables[-1])])
+            tables.append(np.array([self._score(items, part, readings, log) for items in members.values()]))
+            groups.append(np.array(list(members)))
         left_out = [item for item, kind in patterns.items() if kind not in sets]
         notes = [_left_out(left_out)] if left_out else []
-        unlike = {tuple((name, self.cells[name][item][0]) for name in patterns[item]) for item in kept}
-        if len(unlike) > sum(map(len, tables)):
+        if len(kept) > sum(map(len, tables)):
             notes.append("Items that share an input in any condition, or get the very same scores, count as one.")
         return Units(tuple(tables), tuple(groups), len(kept), " ".join(notes))
 
@@ -98,24 +96,40 @@ class Scores:
         terms = []
         with np.errstate(divide="ignore", invalid="ignore"):
             for condition, weight in weights.items():
-                by_input: dict[str, list[list[np.ndarray]]] = {}
-                for item in items:
-                    input_id, values = self.cells[condition][item]
-                    by_input.setdefault(input_id, []).append([values[reading] for reading in readings])
-                means = np.mean([np.mean(np.log(same) if log else same, axis=0) for same in by_input.values()], axis=0)
+                inputs = dict(self.cells[condition][item] for item in items)
+                values = np.array([[each[reading] for reading in readings] for each in inputs.values()])
+                means = (np.log(values) if log else values).mean(axis=0)
                 terms += [weight * sign * mean for sign, mean in zip((1, -1), means, strict=False)]
             return _sum(np.array(terms))
 
 
-def tidy(scores: pd.DataFrame) -> pd.DataFrame:
-    """The scores with their names as text, as they may not be once a CSV file has been read back."""
-    names = ["item", "condition", "input_id", "reading"]
+def distinct(scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores with one `input_id`, and one set of probabilities, for all that the networks cannot tell apart.
+
+    Items may differ in what a model is shown and still be one input to it, as when they differ in unknown words.
+    """
+    names = ["item", "condition", "input_id", "reading"]  # not all text once a CSV file has been read back
     scores = scores.assign(
         **{name: scores[name].astype(object).where(scores[name].notna(), "").astype(str) for name in names}
     )
     if scores.duplicated(["item", "condition", "network", "reading"]).any():
         raise PsyparseError("The scores hold a row twice.\nGive the scores of one file under one model.")
-    return scores
+    if scores["probability"].isna().all():
+        return scores
+    keys = ["input_id", "reading", "network"]
+    wide = replications(scores).groupby(keys)["probability"].mean().unstack(keys[1:])
+    logs = np.nan_to_num(np.log(np.maximum(wide.to_numpy(float), 1e-300)), nan=1)
+    order = np.argsort(logs.sum(axis=1), kind="stable")
+    logs, ids = logs[order], wide.index.to_numpy()[order]
+    certain = logs.min(axis=1) > -SAME  # quite different inputs may each leave a single candidate
+    new = certain | np.r_[True, np.abs(np.diff(logs, axis=0)).max(axis=1) > SAME]
+    scores["input_id"] = scores["input_id"].map(dict(zip(ids, ids[new][new.cumsum() - 1], strict=True)))
+    return scores.assign(probability=scores.groupby(keys)["probability"].transform("mean"))
+
+
+def replications(scores: pd.DataFrame) -> pd.DataFrame:
+    """Without the base network, unless there is no other."""
+    return scores[scores["network"] > 0] if (scores["network"] > 0).any() else scores
 
 
 def _sum(terms: np.ndarray) -> np.ndarray:

@@ -95,7 +95,9 @@ def test_copies_of_items_change_nothing():
     scores = scores_of(PAIRED, {"b": 0.3})
     copies = scores[scores["item"] < "3"]
     more = pd.concat([scores, copies.assign(item=copies["item"] + "x"), copies.assign(item=copies["item"] + "y")])
-    before, after = (analyse(PAIRED, each).tests.drop(columns="items") for each in (scores, more.sample(frac=1)))
+    before, after = (
+        analyse(PAIRED, each).tests.drop(columns=["items", "note"]) for each in (scores, more.sample(frac=1))
+    )
     pd.testing.assert_frame_equal(before, after)
 
 
@@ -107,8 +109,24 @@ def test_items_that_share_a_control_are_one_unit():
 
 
 def test_inputs_with_the_very_same_scores_are_one():
-    scores = scores_of(SIMPLE, {"": 1}, input_of=lambda *_: "one")
-    assert set(analyse(SIMPLE, scores.assign(input_id=scores["item"])).tests["inputs"]) == {1}
+    scores = scores_of(SIMPLE, {"": 1}, input_of=lambda item, _: str(item % 7))
+    noise = 1 + 1e-7 * np.random.default_rng(0).standard_normal(len(scores))
+    unmarked = analyse(SIMPLE, scores.assign(input_id=scores["item"], probability=scores["probability"] * noise))
+    assert set(unmarked.tests["inputs"]) == set(unmarked.means["inputs"]) == {7}
+    pd.testing.assert_frame_equal(unmarked.tests, analyse(SIMPLE, scores).tests, rtol=1e-4)
+
+
+def test_arithmetic_noise_between_conditions_is_no_effect():
+    scores = scores_of(PAIRED, input_of=lambda item, _: str(item))
+    scores.loc[(scores["condition"] == "b") & (scores["reading"] == "low"), "probability"] *= 1 + 1e-7
+    assert "cannot tell apart" in analyse(PAIRED, scores).verdicts[0].sentence
+
+
+def test_a_control_with_one_candidate_does_not_join_the_items():
+    stimuli = study("ab", contrasts={"cue": {"readings": "low", "predict": "b > a"}})
+    scores = scores_of(stimuli).query("condition == 'a' or reading == 'low'")
+    scores.loc[scores["condition"] == "b", "probability"] = 1.0
+    assert set(analyse(stimuli, scores).tests["inputs"]) == {12}
 
 
 def test_networks_with_the_very_same_scores_are_one():

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -50,6 +51,7 @@ def test_r_gives_the_same_numbers(rscript, tmp_path):
     scores.loc[
         (scores["condition"] == "zero") & (scores["item"] == "5") & (scores["reading"] == "NA"), "probability"
     ] = 0
+    scores["input_id"] += np.where(scores["item"] == "4", "x", "")  # one input under two ids
     inference = infer(stimuli, scores, overlap=0.2)
 
     guarded = scores.replace({"-low": "'-low", "@é": "'@é"})

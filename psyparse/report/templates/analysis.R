@@ -13,6 +13,16 @@ scores$network <- as.integer(scores$network)
 scores$probability <- as.numeric(scores$probability)
 scores <- scores[scores$network > 0 & !is.na(scores$probability), ]  # the base network is in no test
 
+# Inputs to which every network gives the same probabilities are one, unless they leave a single candidate.
+if (length(unique(scores$input_id)) > 1) {
+  logs <- log(pmax(tapply(scores$probability, list(scores$input_id, paste(scores$network, scores$reading)), mean), 1e-300))
+  logs[is.na(logs)] <- 1
+  logs <- logs[order(rowSums(logs)), , drop = FALSE]
+  new <- apply(logs, 1, min) > -1e-5 | c(TRUE, apply(abs(diff(logs)), 1, max) > 1e-5)
+  scores$input_id <- cumsum(new)[match(scores$input_id, rownames(logs))]
+}
+scores$probability <- ave(scores$probability, paste(scores$input_id, scores$network, scores$reading))
+
 # The CSV files put an apostrophe before text that a spreadsheet would take for a formula.
 bare <- function(text) sub("^'+(?=\\s*[-=+@]|[\t\r\n])", "", text, perl = TRUE)
 
