@@ -23,6 +23,7 @@ _PUBLIC = {
     "experiments.replication": "Network accuracy_table jobs_for train_jobs train_networks",
     "experiments.evaluation": "Evaluation evaluate split_of train",
     "experiments.run": "RunResult run",
+    "report.bundles": "Rerun bundle rerun",
     "experiments.findings": "Comparison Findings NotApplicableError Plot Table",
     "experiments.settings": "Settings",
     "experiments.criteria": "close_number close_share forest_note judged reliably_greater same_order same_sign",

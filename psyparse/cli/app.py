@@ -52,7 +52,6 @@ def open_treebank(spec: str | None, scheme: str | None = None, encoding: str | N
     from psyparse.treebank import load_treebank
 
     treebank = load_treebank(spec, scheme=scheme, encoding=encoding)
-    if treebank.set_aside:
-        count = len(treebank.set_aside)
-        err.print(f"{treebank.name}: {count:,} trees were set aside; `psyparse corpus info` lists them and says why.")
+    if note := treebank.note_on_set_aside():
+        err.print(note)
     return treebank

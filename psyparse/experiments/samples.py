@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 import numpy as np
+import pandas as pd
 
 from psyparse.errors import PsyparseError
 from psyparse.grammar.attachments import Attachments, attachments_of
 from psyparse.treebank import Treebank
 
+PARTS = ("pool", "train", "validation", "test")
 MAX_NETWORKS = 10_000
 MIN_SENTENCES = 22  # enough for the usual proportions to leave two sentences to stop on
 
@@ -71,6 +73,15 @@ class Draw:
         """The table that the samples' indices refer to."""
         table = attachments_of(self.treebank, empties)
         return table if self.added is None else table.plus(Attachments.of(self.added.normalised(empties)))
+
+    def listing(self) -> pd.DataFrame:
+        """A row for each sentence of each sample's parts. Sentences count from 1; an altered one has no file."""
+        parts = [(each.number, part, getattr(each, part)) for each in self.samples for part in PARTS]
+        index = np.concatenate([np.array(sentences, int) for *_, sentences in parts])
+        places = pd.DataFrame({"file": self.treebank.files, "line": pd.array(self.treebank.lines, "Int64")})
+        keys = pd.DataFrame(parts, columns=["network", "part", "sentences"])
+        keys = keys.loc[keys.index.repeat(keys.pop("sentences").map(len))].reset_index(drop=True)
+        return keys.assign(sentence=index + 1).join(places.reindex(index).reset_index(drop=True))
 
 
 def draw_samples(

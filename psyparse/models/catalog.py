@@ -30,10 +30,17 @@ class ModelSpec:
     batch: int = 64
     rate: float = 0.012
     decay: float = 0.05
+    share: float = 0.5  # of each child position's weights that is common to all positions
     grain: float = 0.02  # the gradient of less probable candidates is sampled; 0 for the exact gradient
     language_model: str = ""
     device: str = "cpu"
     revision: int = 1  # raised whenever the code would learn something else, so that stored networks are not reused
+
+    @property
+    def label(self) -> str:
+        """The name that `--model` takes for it."""
+        usual = MODELS.get(self.name, self).language_model
+        return self.name if self.language_model == usual else f"{self.name}:{self.language_model}"
 
     @property
     def reads_words(self) -> bool:
@@ -104,6 +111,7 @@ MODELS = {
             batch=1,
             rate=0.001,
             decay=0.0,
+            share=0.0,
             grain=0.0,
         ),
         _LEXICAL,
