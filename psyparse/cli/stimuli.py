@@ -67,6 +67,8 @@ def _show(result: Checked) -> None:
         "note": len(result.notes),
         "error": len(result.errors),
     }
+    if len(result.ambiguities) < len(result.stimuli.trials):
+        del counts["distinct input"]  # not known until every sentence has a sound tree
     lines.append(", ".join(f"{count} {what}{'s' * (count != 1)}" for what, count in counts.items()) + ".")
     out.out("\n".join(lines))
 

@@ -126,6 +126,8 @@ def _short(trial: Trial) -> str:
 
 
 def _unfinished(stimuli: Stimuli) -> Iterator[Problem]:
+    ends = {(one.item, one.condition): one.words[one.disambiguating] for one in stimuli.trials if one.disambiguating}
+
     def findings(trial: Trial) -> Iterator[str]:
         for lacks, what in ((trial.tree is None, "tree"), (trial.critical is None, "critical word")):
             if lacks:
@@ -134,9 +136,13 @@ def _unfinished(stimuli: Stimuli) -> Iterator[Problem]:
             yield "the tree is a proposal of psyparse's.\nCheck it, then remove `proposed`."
         if trial.proposed_onset:
             yield "the critical word is a proposal of psyparse's.\nCheck it, then remove `proposed_onset`."
-        compared = trial.condition in stimuli.controls or trial.condition in stimuli.controls.values()
+        control = stimuli.controls.get(trial.condition)
+        compared = control or trial.condition in stimuli.controls.values()
         if compared and trial.tree and (trial.disambiguating or len(trial.words)) >= len(trial.tree.tokens()):
             yield "no _disambiguating_ word lies within the tree.\nThe comparison with a control needs one."
+        own, other = (ends.get((trial.item, name or "")) for name in (trial.condition, control))
+        if control and own and other and own != other:
+            yield f'the _disambiguating_ word is not the same in its control, "{control}".\nCheck both marks.'
 
     return _gathered((trial, text) for trial in stimuli.trials for text in findings(trial))
 

@@ -90,9 +90,13 @@ class Human(_Part):
     values: dict[Word, Number | dict[Word, Number | None] | None] | None = None
     """For each item, a number, or one for each condition."""
     file: Word | None = None
-    """A CSV file, from this file's folder, with the columns item, value and, if there are conditions, condition."""
+    """A CSV or XLSX file, from this file's folder, with the columns item, value and, if need be, condition."""
     column: Word = "value"
     """The file's column of responses."""
+    where: dict[Word, Word] = Field({}, max_length=20)
+    """Take only the file's rows with these values in these columns, as in {region: 3}."""
+    condition: Word | None = None
+    """The condition that every response is of, where the data do not say."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -181,7 +185,7 @@ class Design(_Part):
                     yield place, f'level "{level}" has no condition.\nList its conditions, or remove it.'
                 for name in members:
                     if name not in conditions:
-                        yield place, f'there is no condition "{name}".\n{choose_from(name, conditions)}'
+                        yield place, _no_condition(name, conditions)
                     elif times.pop(name, 0) > 1:
                         yield place, f'condition "{name}" stands twice in factor "{factor}".\nGive it one level.'
 
@@ -211,6 +215,10 @@ def _tidy(name: str) -> str:
     return " ".join(_RELATION.sub(r" \1 ", name).split())
 
 
+def _no_condition(name: str, conditions: Iterable[str]) -> str:
+    return f'there is no condition "{name}".\n{choose_from(name, conditions)}'
+
+
 def _check_readings(wanted: Sequence[str], conditions: Iterable[str], readings: Mapping[str, Sequence[str]]) -> None:
     if len(set(wanted)) < len(wanted):
         raise PsyparseError(f'it sets "{wanted[0]}" against itself.\nName two readings, or one.')
@@ -229,6 +237,8 @@ def _human_problems(
     known = dict.fromkeys(name for names in readings.values() for name in names)
     if human.reading is not None and human.reading not in known:
         yield ("human", "reading"), f'there is no reading "{human.reading}".\n{choose_from(human.reading, known)}'
+    if human.condition is not None and human.condition not in readings:
+        yield ("human", "condition"), _no_condition(human.condition, readings)
     for item, value in (human.values or {}).items():
         place = ("human", "values", item)
         if items is not None and item not in items:
@@ -236,10 +246,7 @@ def _human_problems(
         elif isinstance(value, dict):
             for condition in value:
                 if condition not in readings:
-                    yield (
-                        (*place, condition),
-                        f'there is no condition "{condition}".\n{choose_from(condition, readings)}',
-                    )
-        elif value is not None and len(readings) > 1:
+                    yield (*place, condition), _no_condition(condition, readings)
+        elif value is not None and len(readings) > 1 and not human.condition:
             example = f"{{{next(iter(readings))}: {value:g}}}"
             yield place, f"item {item} has one number, but the file has conditions.\nName the condition: {example}."

@@ -30,7 +30,7 @@ class ReadingEntry(_Part):
     """The label of the phrase on the right frontier that the word attaches to."""
     site: Annotated[int, Field(ge=1)] | None = None
     """Which phrase with that label, counting upward: 1 is the lowest. Left out: any."""
-    path: Names = []
+    path: Names = Field([])
     """How the connection path begins below the anchor, labels apart by spaces. A list gives alternatives."""
     above: Name | None = None
     """In place of an anchor: the label of a new root that grows above the old one."""
@@ -87,7 +87,7 @@ class TrialEntry(Inherited):
     """True while the tree is psyparse's proposal, which no person has confirmed."""
     proposed_onset: bool = False
     """True while the critical word is psyparse's proposal."""
-    extra: dict[str, str | None] = {}
+    extra: dict[str, str | None] = Field({})
     """Anything else to keep with the sentence, such as a spreadsheet's other columns."""
 
 

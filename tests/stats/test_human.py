@@ -51,9 +51,9 @@ def test_nothing_to_compare():
     assert compare(stimuli, scores_of(stimuli)).sentence == "There are no responses."
 
 
-def from_file(folder, text):
+def from_file(folder, text, **keys):
     (folder / "norms.csv").write_text(text, encoding="utf-8")
-    return responses(study("ab", path=folder / "study.yaml", human=CHOICES | {"file": "norms.csv"}))
+    return responses(study("ab", path=folder / "study.yaml", human=CHOICES | {"file": "norms.csv"} | keys))
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,32 @@ def from_file(folder, text):
     [
         "item,condition,value\n1,a,0.25\n1,b,0.5\n2,a,NA\n",
         "\ufeffNorms\n\nItem;Cond;Value\n1;A;0,25\n;;\n1;B;0,5\n",
+        "item,condition,value\n1.0,ａ,0.25\n1.0,b.,.5\n",
         "item,a,b\n1,25%,50%\n2,,\n",
     ],
 )
 def test_a_file_as_people_save_it(tmp_path, text):
     assert from_file(tmp_path, text) == {("1", "a"): 0.25, ("1", "b"): 0.5}
+
+
+@pytest.mark.parametrize("text", ["1,203.5", "1.203,5", "1 203,5", "1\xa0203.50 ms", "1.2035e3"])
+def test_thousands_beyond_doubt(tmp_path, text):
+    assert from_file(tmp_path, f"item;a\n1;{text}\n") == {("1", "a"): 1203.5}
+
+
+def test_rows_are_chosen_from_a_longer_table(tmp_path):
+    text = "item,region,mean\n1,2.0,10\n1,3.0,20\n2,2.0,30\n2,3.0,40\n"
+    keys = {"column": "mean", "condition": "b"}
+    assert from_file(tmp_path, text, where={"Region": 3}, **keys) == {("1", "b"): 20, ("2", "b"): 40}
+    with pytest.raises(PsyparseError, match="where:"):
+        from_file(tmp_path, text, **keys)
+    with pytest.raises(PsyparseError, match="holds no responses"):
+        from_file(tmp_path, "item,region,mean\n", **keys)
+
+
+def test_a_workbook(tmp_path):
+    pd.DataFrame({"item": [1, 2], "a": [1.234, 400]}).to_excel(tmp_path / "norms.xlsx", index=False)
+    assert from_file(tmp_path, "", file="norms.xlsx") == {("1", "a"): 1.234, ("2", "a"): 400}
 
 
 @pytest.mark.parametrize(

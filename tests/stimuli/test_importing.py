@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from psyparse.errors import PsyparseError
-from psyparse.stimuli import import_stimuli, load_stimuli
+from psyparse.stimuli import check, import_stimuli, load_stimuli
 
 ROWS = [
     ["item", "condition", "sentence", "disambiguating position"],
@@ -107,6 +107,25 @@ def test_position_columns_go_with_their_sentences(load):
     rows = [["disambPosUnamb", "disambPosAmb", "ambiguous", "unambiguous"]]
     rows += [[6, 5, "We knew the way was long.", "We knew that the way was long."]]
     assert [word for _, word in cells(load(table(rows), like="np_s")).values()] == ["was", "was"]
+
+
+def test_spellings_of_a_condition_stand_for_the_commonest(load):
+    rows = [[f"{item}E+00", name, "It fell down.", 2] for item, name in enumerate(["PLAIN", "plain.", "plain"], 1)]
+    assert list(cells(load(table([ROWS[0], *rows, ROWS[4]]))))[:2] == [("1", "plain"), ("2", "plain")]
+
+
+def test_several_condition_columns_become_factors(load):
+    rows = [[1, length, verb, "It _fell_ down."] for length in ("short", "long") for verb in ("plain", "odd")]
+    stimuli = load(table([["item", "length", "verb", "sentence"], *rows]), condition=["length", "verb"])
+    assert stimuli.design.factors == {
+        "length": {"short": ("short_plain", "short_odd"), "long": ("long_plain", "long_odd")},
+        "verb": {"plain": ("short_plain", "long_plain"), "odd": ("short_odd", "long_odd")},
+    }
+
+
+def test_a_position_that_misses_the_controls_extra_word_is_noted(load):
+    rows = [ROWS[0], [1, "bare", "We knew the way was long.", 5], [1, "that", "We knew that the way was long.", 5]]
+    assert any("not the same in its control" in note.text for note in check(load(table(rows), like="np_s")).notes)
 
 
 def test_workbooks(load, tmp_path):

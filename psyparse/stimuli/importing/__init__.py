@@ -15,7 +15,7 @@ from psyparse.stimuli.importing.controls import evident_controls, named_controls
 from psyparse.stimuli.importing.layout import sentence_columns
 from psyparse.stimuli.importing.records import ROLES, Choices, Found
 from psyparse.stimuli.importing.rows import read_rows
-from psyparse.stimuli.importing.sheets import REGION, key, read_delimited, read_workbook
+from psyparse.stimuli.importing.sheets import REGION, WORKBOOKS, key, read_delimited, read_workbook
 from psyparse.stimuli.importing.syntaxgym import read_suite
 from psyparse.stimuli.importing.writing import stimulus_text
 from psyparse.stimuli.loading import load_stimuli
@@ -95,25 +95,18 @@ def _read(path: Path, choices: Choices) -> Found:
         raise PsyparseError(f"There is no file {path}.\nCheck the path.")
     if suffix in (".xls", ".ods", ".numbers", ".docx", ".doc", ".pdf", ".yaml", ".yml"):
         raise PsyparseError(f"psyparse does not import {suffix} files.\nSave the items as .xlsx or as CSV UTF-8.")
-    if choices.sheet and suffix not in (".xlsx", ".xlsm"):
+    if choices.sheet and suffix not in WORKBOOKS:
         raise PsyparseError(f"{path} is not a workbook, so it has no sheets.\nLeave --sheet out.")
     if suffix == ".json":
-        if (
-            choices.where
-            or choices.item
-            or choices.condition
-            or choices.sentence
-            or choices.regions
-            or choices.in_order
-        ):
+        if any((choices.where, choices.item, choices.condition, choices.sentence, choices.regions, choices.in_order)):
             raise PsyparseError(f"{path} has no columns.\nUse only --like, --critical, --disambiguating and --control.")
         return read_suite(path, choices)
     mentioned = [choices.item or "", *choices.condition, *choices.critical, *choices.disambiguating]
     mentioned += [one.rpartition("=")[2] for one in choices.sentence]
     mentioned += [end for span in choices.regions for end in span.split(":")]
     named = {key(name) for name in mentioned if len(name) > 1}  # a single letter is more likely a column's
-    if suffix not in (".xlsx", ".xlsm"):
-        return read_rows(read_delimited(path, choices.encoding, named), choices)
+    if suffix not in WORKBOOKS:
+        return read_rows(read_delimited(path, named, choices.encoding), choices)
     sheets = read_workbook(path, named, choices.sheet)
     likely = [title for title, one in sheets.items() if one.header and (sentence_columns(one) or one.headed(REGION))]
     titles = likely or list(sheets)

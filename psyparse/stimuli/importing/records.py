@@ -58,6 +58,7 @@ class Found:
     understood: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)  # text of the source that has no key of its own
+    levels: dict[str, dict[str, str]] = field(default_factory=dict)  # a condition -> its level of each factor
 
 
 def usable(text: str) -> str:

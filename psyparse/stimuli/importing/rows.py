@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import fnmatch
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -21,7 +19,7 @@ from psyparse.stimuli.importing.records import (
     usable,
     with_mark,
 )
-from psyparse.stimuli.importing.sheets import Row, Sheet, key
+from psyparse.stimuli.importing.sheets import Row, Sheet, folded, key, plain
 from psyparse.stimuli.problems import listed
 from psyparse.stimuli.sentences import Marked
 
@@ -47,22 +45,18 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
         )
     divided = all(_DIVIDER.search(row.cell(one.columns[0]) or "|") for row in rows for one in layout.versions)
     problems: list[str] = []
-    spellings: dict[tuple[int | None, str], str] = {}
+    names = {at: _names(rows, at) for at in (layout.item, *varying) if at is not None}
+    factors = [*map(sheet.name, varying), *["order"] * bool(choices.in_order), *["version"] * wide]
     seen: dict[tuple[str, str], Row] = {}
     rows_of: Counter[str] = Counter()
     item = ""
 
-    def name_in(row: Row, column: int) -> str:
-        """Names that differ only in letter case, or as 7 and 7.0 do, are one."""
-        name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFKC", usable(row.cell(column))))
-        return spellings.setdefault((column, name.casefold()), name)
-
     for count, row in enumerate(rows, 1):
         try:
-            own = str(count) if layout.item is None else name_in(row, layout.item)
+            own = str(count) if layout.item is None else names[layout.item][usable(row.cell(layout.item))]
             # An item's number is often written once, or in cells merged across its conditions.
             item = own or (item if varying or choices.in_order else "")
-            levels = [name_in(row, column) for column in varying]
+            levels = [names[at][usable(row.cell(at))] for at in varying]
             if not item or not all(levels):
                 raise PsyparseError(f"the row has a sentence but no {'condition' if item else 'item'}.\nFill it in.")
             rows_of[item] += 1
@@ -75,6 +69,7 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
                 if any(map(row.cell, version.columns)):
                     sentence, regions = _sentence(row, version, divided)
                     condition = "_".join(filter(None, (*levels, version.name)))
+                    found.levels[condition] = dict(zip(factors, (*levels, version.name), strict=False))
                     tree = "" if layout.tree is None else row.cell(layout.tree)
                     found.records.append(Record(item, condition, sentence, extra | regions, tree))
         except PsyparseError as error:
@@ -91,6 +86,13 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
     if others := dict.fromkeys(name for record in found.records for name in record.extra):
         found.understood["also kept"] = listed(others, 30)
     return found
+
+
+def _names(rows: Sequence[Row], column: int) -> dict[str, str]:
+    """What each cell of a column names: spellings of one name stand for the commonest."""
+    cells = [row.cell(column) for row in rows]
+    usual = {folded(name): name for name, _ in reversed(Counter(map(plain, cells)).most_common())}
+    return {cell: usual[folded(cell)] for cell in cells}
 
 
 def _abridged(problems: list[str]) -> str:
@@ -121,19 +123,11 @@ def _with_sentences(sheet: Sheet, layout: Layout, found: Found) -> list[Row]:
     return rows
 
 
-def _selected(sheet: Sheet, rows: list[Row], tests: Sequence[str], found: Found) -> list[Row]:
-    wanted: dict[int, list[str]] = {}
+def _selected(sheet: Sheet, rows: list[Row], tests: Sequence[str], found: Found) -> Sequence[Row]:
     for test in tests:
-        name, equals, value = test.partition("=")
-        if not equals:
+        if "=" not in test:
             raise PsyparseError(f'--where "{test}" has no value.\nWrite COLUMN=VALUE; * stands for any text.')
-        wanted.setdefault(sheet.column(name), []).append(value.strip().casefold().replace("[", "[[]"))
-    chosen = rows
-    for column, values in wanted.items():
-        present = dict.fromkeys(row.cell(column) for row in chosen)
-        chosen = [row for row in chosen if any(fnmatch.fnmatchcase(row.cell(column).casefold(), v) for v in values)]
-        if not chosen:
-            raise PsyparseError(f"{sheet.where}: --where leaves no row.\n{sheet.name(column)} is {listed(present)}.")
+    chosen = sheet.selected(rows, (test.partition("=")[::2] for test in tests))
     if tests:
         found.notes.append(f"--where takes {len(chosen)} of the {len(rows)} rows with sentences.")
     return chosen

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import csv
+import fnmatch
 import io
 import re
 import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,12 +18,14 @@ from typing import Any, NamedTuple
 
 from psyparse.errors import PsyparseError
 from psyparse.stimuli.loading import read_text
-from psyparse.stimuli.problems import choose_from
+from psyparse.stimuli.problems import choose_from, listed
 
 MAX_ROWS = 20_000
 MAX_CELLS = 2_000_000  # in all sheets, empty ones too
 MAX_UNPACKED = 20_000_000  # bytes
 HEADER_WITHIN = 30  # rows
+WORKBOOKS = (".xlsx", ".xlsm")
+_REENCODE = 'Save it as "CSV UTF-8", or name its encoding: --encoding cp1252 (Windows), or --encoding utf-16.'
 
 ITEM = re.compile(r"(item|set|stim(ulus)?|sent(ence)?)(id|no|nr|num|number)|item|items|id|no|nr|number|set")
 CONDITION = re.compile(r"cond(ition)?s?(name|label|code)?")
@@ -90,6 +93,31 @@ class Sheet:
             raise PsyparseError(f'{self.where}: there is no column "{wanted}".\n{remedy} A letter will do too.')
         return found[0]
 
+    def selected(self, rows: Sequence[Row], tests: Iterable[tuple[str, str]]) -> Sequence[Row]:
+        """The rows with, in each column named, one of the values given for it. A * stands for any text."""
+        wanted: dict[int, list[str]] = {}
+        for name, value in tests:
+            wanted.setdefault(self.column(name), []).append(folded(value.strip()).replace("[", "[[]"))
+        for at, values in wanted.items():
+            present = dict.fromkeys(row.cell(at) for row in rows)
+            rows = [row for row in rows if any(fnmatch.fnmatchcase(folded(row.cell(at)), one) for one in values)]
+            if not rows:
+                raise PsyparseError(f'{self.where}: "where" leaves no row.\n{self.name(at)} is {listed(present)}.')
+        return rows
+
+
+def plain(name: str) -> str:
+    """An item's or a condition's name, without what a spreadsheet or a typist adds: 7.0 is 7, and "a." is "a"."""
+    name = unicodedata.normalize("NFKC", name)
+    if re.fullmatch(r"\d(\.\d+)?E\+0?\d", name) and float(name).is_integer():
+        return str(int(float(name)))
+    return re.sub(r"^(\d+)[.,]0+$|(\w)\.$", r"\1\2", name)
+
+
+def folded(name: str) -> str:
+    """The same for all spellings of one name."""
+    return plain(name).casefold()
+
 
 def key(heading: str) -> str:
     """A header without its case, spaces and punctuation."""
@@ -112,9 +140,8 @@ def is_marked(text: str) -> bool:
     return bool(re.search(r"\*[^\s*]+\*|(?<!\w)_[^\s_]+_(?!\w)", text))
 
 
-def read_delimited(path: Path, encoding: str | None, named: Collection[str]) -> Sheet:
+def read_delimited(path: Path, named: Collection[str], encoding: str | None = None, remedy: str = _REENCODE) -> Sheet:
     """A CSV or TSV file. `named` are headers that the user has mentioned."""
-    remedy = 'Save it as "CSV UTF-8", or name its encoding: --encoding cp1252 (Windows), or --encoding utf-16.'
     text = read_text(path, encoding, remedy).removeprefix("\ufeff")
 
     def fit(separator: str) -> tuple[int, bool, int]:

@@ -20,6 +20,11 @@ _NO_READINGS = """\
 #   high: {anchor: NP, site: 2, path: SBAR}
 # predict: [low > high]
 """
+_CONTRASTS = """\
+# To compare conditions, or the levels of a factor, plan a contrast. For example:
+# contrasts:
+#   length: {readings: [low, high], predict: long > short}
+"""
 
 
 def stimulus_text(found: Found, title: str, source: str, like: StimulusFile | None, controls: Mapping[str, str]) -> str:
@@ -39,6 +44,8 @@ def stimulus_text(found: Found, title: str, source: str, like: StimulusFile | No
     if any(conditions):
         entries = {name: {"control": controls[name]} if name in controls else {} for name in conditions}
         text += _dump({"conditions": entries}, flow=None)
+        text += _dump({"factors": factors}, flow=None) if len(factors := _factors(found)) > 1 else ""
+        text += _CONTRASTS if len(conditions) > 1 else ""
     items: dict[str, list[Record]] = {}
     for record in found.records:
         items.setdefault(record.item, []).append(record)
@@ -48,6 +55,14 @@ def stimulus_text(found: Found, title: str, source: str, like: StimulusFile | No
 def _dump(value: Any, flow: bool | None = False) -> str:
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
     return yaml.dump(value, Dumper=dumper, sort_keys=False, allow_unicode=True, width=10**6, default_flow_style=flow)
+
+
+def _factors(found: Found) -> dict[str, dict[str, list[str]]]:
+    factors: dict[str, dict[str, list[str]]] = {}
+    for condition, levels in found.levels.items():
+        for factor, level in levels.items():
+            factors.setdefault(factor, {}).setdefault(level, []).append(condition)
+    return {factor: levels for factor, levels in factors.items() if len(levels) > 1}
 
 
 def _readings(readings: Readings | None) -> dict[str, Any]:
