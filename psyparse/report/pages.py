@@ -5,9 +5,11 @@ from __future__ import annotations
 import base64
 import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from psyparse import __version__
 
@@ -15,6 +17,11 @@ from psyparse import __version__
 def render(template: str, **values: Any) -> str:
     """Fill one of `templates/`. A page extends `base.html`."""
     return _environment().get_template(template).render(values)
+
+
+def macro(template: str, name: str) -> Callable[..., Markup]:
+    """A template's macro, as a function."""
+    return getattr(_environment().get_template(template).module, name)
 
 
 def svg_uri(svg: bytes) -> str:

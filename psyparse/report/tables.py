@@ -62,7 +62,8 @@ def _plain(value: Any) -> str:
 class Table:
     """A frame as it is to be shown, without its index. `formats` words a column's values; missing ones are blank.
 
-    Where a value in the first `grouped` columns repeats the one above, it is left out.
+    Where a value in the first `grouped` columns repeats the one above, it is left out. In HTML, `markup` words a
+    column in place of `formats`.
     """
 
     frame: pd.DataFrame
@@ -70,13 +71,14 @@ class Table:
     note: str = ""
     formats: Mapping[str, Format] = field(default_factory=dict)
     grouped: int = 0
+    markup: Mapping[str, Callable[[Any], Markup]] = field(default_factory=dict)
 
-    def _cells(self) -> tuple[list[bool], list[list[str]]]:
+    def _cells(self, formats: Mapping[str, Format]) -> tuple[list[bool], list[list[str]]]:
         """Which columns hold numbers, and the text of each row."""
         numeric, columns = [], []
         for name, values in self.frame.items():
             numeric.append(values.dtype.kind in "iuf")
-            form = self.formats.get(str(name), _plain)
+            form = formats.get(str(name), _plain)
             cells = ["" if missing else form(value) for value, missing in zip(values, values.isna(), strict=True)]
             columns.append([re.sub("^-", "−", cell) for cell in cells] if numeric[-1] else cells)
         rows = [list(row) for row in zip(*columns, strict=True)]
@@ -87,7 +89,7 @@ class Table:
 
     def html(self) -> Markup:
         """A plain `<table>` with its caption, then its note."""
-        numeric, rows = self._cells()
+        numeric, rows = self._cells({**self.formats, **self.markup})
         kinds = [' class="number"' if each else "" for each in numeric]
 
         def line(tag: str, cells: list[str], opening: bool = False) -> str:
@@ -105,7 +107,7 @@ class Table:
 
     def latex(self) -> str:
         """A `table` for the booktabs package, or for many rows a `longtable`. It needs graphicx, to fit the line."""
-        numeric, rows = self._cells()
+        numeric, rows = self._cells(self.formats)
         long = [max((len(row[at]) for row in rows), default=0) > _LONG for at in range(len(numeric))]
         wrapped = rf"p{{{min(0.4, 0.7 / max(sum(long), 1)):.2f}\linewidth}}"
         kinds = "".join("r" if number else wrapped if wide else "l" for number, wide in zip(numeric, long, strict=True))
@@ -120,10 +122,7 @@ class Table:
             lines += [*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}", *note, "}"]
         else:
             lines = [r"\begin{table}[htbp]", r"\centering\small", *caption]
-            lines += [
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{{kinds}}}",
-            ]
+            lines += [latex.FITTED + "{%", rf"\begin{{tabular}}{{{kinds}}}"]
             lines += [*head, *body, r"\end{tabular}}", *note, r"\end{table}"]
         return "\n".join([*lines, ""])
 

@@ -1,0 +1,98 @@
+"""What a reader must know first: the settings in a line, the cautions, and the summary for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from psyparse.experiments import averages
+from psyparse.report.tables import percent, probability
+from psyparse.stats.wording import counted, decimal
+from psyparse.stimuli.problems import listed
+from psyparse.stimuli.trials import Trial, trial_name
+
+if TYPE_CHECKING:
+    from psyparse.experiments.run import RunResult
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def replicated(result: RunResult) -> int:
+    """The number of replication networks."""
+    return len(result.draw.samples) - 1
+
+
+def whose(result: RunResult) -> str:
+    """What the means in a report are over."""
+    return f"the {counted(replicated(result), 'replication network')}" if replicated(result) else "the base network"
+
+
+def setting(result: RunResult) -> list[str]:
+    """The treebank and its kind, the model, and the size of the study."""
+    treebank, stimuli = result.treebank, result.stimuli
+    items = counted(len({trial.item for trial in stimuli.trials}), "item")
+    return [
+        f"treebank {treebank.name} ({treebank.kind}){', with changed experience' if stimuli.experience else ''}",
+        f"model {result.spec.label}",
+        counted(replicated(result), "replication network"),
+        f"{items} in {len(stimuli.conditions)} conditions" if len(stimuli.conditions) > 1 else items,
+    ]
+
+
+def cautions(result: RunResult) -> Iterator[str]:
+    """Whatever qualifies the numbers."""
+    treebank, trials = result.treebank, result.stimuli.trials
+    if treebank.kind.startswith("model-"):
+        yield (
+            f"The {treebank.name} treebank is {treebank.kind}, so its preferences need not be those of human text."
+            " For a paper, use a treebank such as wsj-sample."
+        )
+    if treebank.set_aside:
+        trees = counted(len(treebank.set_aside), "tree")
+        yield f"Set aside from {treebank.name}: {trees}. `psyparse corpus info` says why."
+    proposals = {
+        "tree": [trial for trial in trials if trial.proposed],
+        "critical word": [trial for trial in trials if trial.proposed_onset],
+    }
+    for what, marked in proposals.items():
+        if marked:
+            yield (
+                f"psyparse proposed the {what} of {_among(marked, trials)}, and no person has confirmed it."
+                " Check each one marked as proposed before you rely on these numbers."
+            )
+    lacking = result.scores[~result.scores["in_grammar"]]
+    for (condition, reading), rows in lacking.groupby(["condition", "reading"], sort=False):
+        names = [trial_name(item, "") for item in rows["item"].unique()]
+        yield (
+            f"The grammar of {rows['network'].nunique()} of {counted(len(result.draw.samples), 'network')} has no path"
+            f' for "{reading}"{f" in {condition}" if condition else ""} ({listed(names)}).'
+            " One was added to the forest, so those networks score an attachment that they never saw."
+        )
+    yield from (" ".join(note.split()) for note in result.notes)
+
+
+def _among(some: list[Trial], trials: tuple[Trial, ...]) -> str:
+    return "every sentence" if len(some) == len(trials) else f"{len(some)} of {len(trials)} sentences"
+
+
+def summary(result: RunResult) -> str:
+    """A run in a few lines of plain text."""
+    inference, graded = result.inference, result.spec.probabilities
+    lines = [result.stimuli.title, "; ".join(setting(result)), "", inference.headline, ""]
+    lines += [f"  {each.title}: {each.outcome}. {each.sentence}" for each in inference.verdicts]
+    lines += ["", f"Mean {'probability' if graded else 'rank'} in {whose(result)}:"]
+    for condition, rows in averages.by_reading(inference.means).groupby("condition", sort=False):
+        values = map(probability, rows["probability"]) if graded else map(decimal, rows["rank"])
+        pairs = ", ".join(f"{name} {value}" for name, value in zip(rows["reading"], values, strict=True))
+        lines.append(f"  {condition}: {pairs}" if condition else f"  {pairs}")
+    if result.human:
+        lines.append(result.human.sentence)
+    if len(result.accuracy):
+        models = averages.by_model(result.accuracy).itertuples()
+        lines.append(
+            "Held-out words attached correctly: " + ", ".join(f"{it.model} {percent(it.top1)}" for it in models)
+        )
+    if notes := [f"Note: {each}" for each in cautions(result)]:
+        lines += ["", *notes]
+    return _CONTROL.sub(" ", "\n".join(lines))
