@@ -16,7 +16,7 @@ import numpy as np
 from psyparse.errors import PsyparseError
 from psyparse.files import cache_dir, write_atomically
 from psyparse.store import key_of, read_arrays, write_arrays
-from psyparse.treebank.brackets import Contents, Reader, Sentence, SetAside
+from psyparse.treebank.brackets import Contents, Reader, Sentence, SetAside, unreadable
 from psyparse.treebank.normalising import normalise
 from psyparse.treebank.scheme import Scheme, load_scheme
 from psyparse.treebank.sources import Files
@@ -85,6 +85,12 @@ class _Source:
             whole.sentences.extend(part.sentences)
             whole.lengths.extend(part.lengths)
             whole.set_aside.extend(part.set_aside)
+        malformed = [each for each in whole.set_aside if each.malformed]
+        if len(malformed) > len(whole.sentences):
+            verdict = (
+                f"{len(malformed):,} of the treebank's {len(malformed) + len(whole.sentences):,} trees cannot be read"
+            )
+            raise unreadable(malformed[0].file, malformed, verdict)
         if not whole.sentences:
             raise PsyparseError(f"{next(iter(read))}: the treebank has no sentences.\nCheck that it is the right one.")
         return whole

@@ -16,6 +16,7 @@ MAX_DEPTH = 200
 MAX_TOKENS = 2_000
 MAX_NODES = 20_000
 MAX_MALFORMED = 1_000  # in one file
+FEW = 2  # so many malformed trees say nothing of their file: some corpora have one tree in each
 
 _COMMENT = re.compile(r"\n(?:[ \t]*\*x\*|[#%;<]|//)(?![^\s(]*\)+(?:\s*\(|[ \t]*\n))[^\n]*")
 _BLOCK_COMMENT = re.compile(r"\n/~?\*(?:[^\n]*+\n(?!/~?\*))*?[^\n]*?\*~?/")
@@ -32,7 +33,7 @@ class Sentence(NamedTuple):
     tree: Tree
     file: str
     line: int
-    wrapper: str | None = None  # the label of the brackets that stood around it, often ""
+    wrapper: Tree | None = None  # the brackets that stood around it, often with no label, and what they held
 
 
 class SetAside(NamedTuple):
@@ -111,7 +112,7 @@ class Reader:
         self._leaves: dict[str, tuple[Tree | None, int]] = {}
 
     def read(self, text: str, file: str) -> Contents:
-        """Read one file. It is an error if more of its trees are malformed than not."""
+        """Read one file. It is an error if more than a few of its trees are malformed, and most of them."""
         text = _with_named_brackets(without_comments(text))
         contents = Contents([], [], [])
         malformed: list[SetAside] = []
@@ -135,11 +136,11 @@ class Reader:
                     else:
                         contents.set_aside.append(SetAside(file, line, "a tree with no words", 0))
             if len(malformed) > MAX_MALFORMED or len(contents.set_aside) > 100 * MAX_MALFORMED + len(contents.lengths):
-                raise _unreadable(file, malformed or contents.set_aside, f"too much up to line {line:,} is unreadable")
-        if 2 * len(malformed) > trees:
-            raise _unreadable(file, malformed, f"{len(malformed):,} of its {trees:,} trees cannot be read")
+                raise unreadable(file, malformed or contents.set_aside, f"too much up to line {line:,} is unreadable")
+        if len(malformed) > max(trees / 2, FEW):
+            raise unreadable(file, malformed, f"{len(malformed):,} of its {trees:,} trees cannot be read")
         if contents.set_aside and not trees:
-            raise _unreadable(file, contents.set_aside, "it holds no bracketed trees")
+            raise unreadable(file, contents.set_aside, "it holds no bracketed trees")
         return contents
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -201,7 +202,7 @@ class Reader:
             yield start, stop
             start = stop
 
-    def _tree(self, span: str) -> tuple[str | None, Tree | None, int]:
+    def _tree(self, span: str) -> tuple[Tree | None, Tree | None, int]:
         """A span's wrapper, its tree (None if all of it is to be ignored), and its number of tokens."""
         opened = span.count("(")
         if excess := opened - span.count(")"):
@@ -232,7 +233,7 @@ class Reader:
                 label, outer = stack.pop()
                 if label in wrappers:
                     if not stack:
-                        wrapper = label
+                        wrapper = _new(Tree, (label, tuple(children), ""))
                     if children:
                         outer.extend(children if stack else [unwrap(tuple(children), self.scheme)])
                 elif label in ignore:
@@ -282,9 +283,7 @@ class Reader:
         word = fields[min(scheme.leaf.index("word"), len(fields) - 1)].replace("\\/", "/").replace("\\*", "*")
         if tag == EMPTY:
             return Tree(tag, (), word), 0
-        if (not scheme.is_tag(tag) or len(fields) < len(scheme.leaf)) and re.fullmatch(
-            scheme.empty_leaves, f"{tag} {word}"
-        ):
+        if (len(fields) == 2 or not scheme.is_tag(tag)) and scheme.is_bare_empty(tag, word):
             return Tree(tag, (Tree(EMPTY, (), word),)), 0
         return Tree(tag, (), word), self._weight(tag)
 
@@ -298,8 +297,7 @@ class Reader:
         return sum(
             max(1, len(words.split(maxsplit=MAX_TOKENS)) + 2 - len(scheme.leaf))
             for tag, words in leaves
-            if tag != EMPTY and tag not in scheme.ignore
-            if (scheme.is_tag(tag) and len(scheme.leaf) == 2) or not re.fullmatch(scheme.empty_leaves, f"{tag} {words}")
+            if tag != EMPTY and tag not in scheme.ignore and not scheme.is_bare_empty(tag, words)
         )
 
 
@@ -358,7 +356,8 @@ def _brief(text: str) -> str:
     return f'"{text[:40]}..."' if len(text) > 43 else f'"{text}"'
 
 
-def _unreadable(file: str, problems: list[SetAside], verdict: str) -> PsyparseError:
+def unreadable(file: str, problems: list[SetAside], verdict: str) -> PsyparseError:
+    """The error for a file that is no use as it is, with its first problems."""
     lines = [*map(str, problems[:5]), f"{file}: {verdict}."]
     return PsyparseError(
         "\n".join(lines) + "\nMend the file or leave it out. Trees look like (NP (DT the) (NN mill)); for another "

@@ -87,6 +87,11 @@ class Scheme:
         tag = self.tag(written)
         return tag in self.tags or tag in (EMPTY, *self.quotes) or tag == self.hyphen != ""
 
+    def is_bare_empty(self, label: str, word: str) -> bool:
+        """Whether `(label word)` is an empty element written without -NONE-, as `(NP-SBJ *pro*)` is."""
+        whole_leaf = self.is_tag(label) and len(self.leaf) == 2
+        return not whole_leaf and re.fullmatch(self.empty_leaves, f"{label} {word}") is not None
+
 
 def _map(written: str, rules: dict[str, str], final: list[str]) -> str:
     match = _CATEGORY.match(written)

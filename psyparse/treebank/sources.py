@@ -35,7 +35,7 @@ _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")
 _TREE_AHEAD = re.compile(r"(?:\s*+[^\n]++){0,5}?\s*+\(\s*+[^\s()]*+\s*+\(")
 _ID_LIST = re.compile(r"craft-ids-(train|dev|test)\.txt$")
 
-Opener = Callable[[], IO[bytes]]
+Opener = Callable[[], Any]  # gives a binary file
 
 
 @dataclass
@@ -166,4 +166,4 @@ def members(archive: Path) -> Iterator[tuple[str, Opener]]:
             if member.offset_data + member.size > 2 * MAX_BYTES or count > 2 * MAX_FILES:
                 raise ValueError(f"it unpacks to over {MAX_BYTES >> 19} MB or {2 * MAX_FILES:,} entries, the limit")
             if member.isfile() and not _HIDDEN.search(member.name):
-                yield member.name.removeprefix("./"), partial(tarred.extractfile, member)  # type: ignore[arg-type]
+                yield member.name.removeprefix("./"), partial(tarred.extractfile, member)

@@ -62,9 +62,8 @@ def _node(parts: list[Tree | str], scheme: Scheme) -> Tree:
     label = typed.upper() if shout else typed
     if label and all(isinstance(part, str) for part in rest):
         words = list(map(str, rest))
-        if len(words) == 1 and not (scheme.is_tag(label) and len(scheme.leaf) == 2):
-            if re.fullmatch(scheme.empty_leaves, f"{label} {words[0]}"):
-                return Tree(label, (Tree(EMPTY, (), words[0]),))
+        if len(words) == 1 and scheme.is_bare_empty(label, words[0]):
+            return Tree(label, (Tree(EMPTY, (), words[0]),))
         if scheme.is_tag(label) or not (is_phrase(label) or (words and all(map(scheme.is_tag, words)))):
             if len(words) >= len(scheme.leaf):
                 raise PsyparseError(f"({label} {' '.join(words)}) has several words.\nGive each word a tag of its own.")
