@@ -92,7 +92,7 @@ class Replication:
         treebank = self.settings.treebank
         notes = treebank.note_on_set_aside().splitlines()[:1]
         if treebank.kind.startswith("model"):
-            notes.append(f"{treebank.name} is {treebank.kind}, so these are no findings about human text.")
+            notes.append(f"{treebank.name} is {treebank.kind}, so its results say nothing of human text.")
         return notes
 
     def __repr__(self) -> str:
@@ -163,4 +163,7 @@ def replicate(
             findings[analysis.name] = runpy.run_path(str(analysis.file))["analyse"](settings)
         except NotApplicableError as error:
             not_run[analysis.name] = str(error)
+    if not findings:
+        reasons = "\n".join(f"{name}: {reason}" for name, reason in not_run.items())
+        raise PsyparseError(f"{reasons}\nNothing could be run: choose other analyses, or other options.")
     return Replication(settings, findings, not_run)

@@ -10,10 +10,10 @@ from psyparse.experiments.findings import Comparison
 from psyparse.stats import SignedRank, format_p
 
 ALPHA = 0.05
-POINTS = 5  # of a percentage
+POINTS = 0.05  # of a share
 MARGIN = 0.2  # of any other number, as a share of the published one
 FEWEST = 6  # pairs with which Wilcoxon's test can reach ALPHA
-FORESTS = "forests differ in size, so not the same measure"
+FEWEST_CASES = 10  # in a search, for the order of its counts to mean anything
 
 
 def judged(result: str, published: str, ours: str, holds: bool, criterion: str, *, of: float = 0) -> Comparison:
@@ -24,10 +24,15 @@ def judged(result: str, published: str, ours: str, holds: bool, criterion: str, 
 
 
 def close_share(result: str, published: float, ours: float, *, accuracy: bool = False) -> Comparison:
-    """Two proportions. An accuracy depends on the size of the forests, which its rule then says."""
-    criterion = f"within {POINTS} points" + (f"; {FORESTS}" if accuracy else "")
-    texts = f"{round(100 * published, 1):g}%", f"{ours:.1%}"
-    return judged(result, *texts, abs(ours - published) <= POINTS / 100, criterion, of=ours)
+    """Two proportions: within five points, and near 0 or 1 within a factor of two.
+
+    An accuracy depends on the size of the forests, which its rule then says.
+    """
+    low = max(published - POINTS, published / 2, 1 - 2 * (1 - published))
+    high = min(published + POINTS, published * 2, 1 - (1 - published) / 2)
+    theirs, *ends = (f"{round(100 * each, 1):g}%" for each in (published, low, high))
+    criterion = " to ".join(ends) + ("; other forests, so not the same measure" if accuracy else "")
+    return judged(result, theirs, f"{ours:.1%}", low <= ours <= high, criterion, of=ours)
 
 
 def close_number(result: str, published: float, ours: float, style: str = ",.0f") -> Comparison:
@@ -56,7 +61,8 @@ def same_order(result: str, published: Sequence[int], ours: Sequence[int]) -> Co
     texts = [" : ".join(f"{count:,}" for count in counts) for counts in (published, ours)]
     ordered = [mine for _, mine in sorted(zip(published, ours, strict=True))]
     holds = all(less < more for less, more in pairwise(ordered))
-    return Comparison(result, texts[0], texts[1], holds if any(ours) else None, "same order")
+    criterion = f"same order; needs {FEWEST_CASES} cases"
+    return Comparison(result, texts[0], texts[1], holds if sum(ours) >= FEWEST_CASES else None, criterion)
 
 
 def forest_note(ours: float, published: float) -> str:
@@ -65,3 +71,8 @@ def forest_note(ours: float, published: float) -> str:
         f"Our forests hold {ours:.0f} candidates on average and the paper's {published:.0f}. A smaller forest is easier"
         " to rank, so the accuracies are not the same measure."
     )
+
+
+def unpublished(result: str, ours: str, p: float, test: str) -> Comparison:
+    """A result that the papers lack, with its test."""
+    return Comparison(result, "", ours if math.isnan(p) else f"{ours} ({format_p(p)})", None, test)

@@ -54,7 +54,8 @@ def seen_trees(table: Attachments, grammar: Grammar, train: Sequence[int], test:
 
     def trees(sentences: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         rows = np.flatnonzero(np.isin(table.sentence, sentences))
-        context = np.array([contexts.setdefault(_context_key(table, row), len(contexts)) for row in rows], np.int64)
+        keys = (_context_key(table, row) for row in rows.tolist())
+        context = np.array([contexts.setdefault(key, len(contexts)) for key in keys], np.int64)
         forests = grammar.forests(table, rows)
         numbers = (context[forests.owner] * (int(table.level.max()) + 1) + forests.depth) * len(grammar) + forests.path
         return np.unique(numbers[forests.gold[forests.gold >= 0]]), np.unique(numbers)

@@ -37,10 +37,11 @@ def draw_plot(plot: Plot) -> Figure:
         categories = list(frame[plot.x].unique()) if categorical else []
         for name, part in _groups(frame, plot.series).items():
             x = part[plot.x].map(categories.index) if categorical else part[plot.x]
-            _draw_series(axes, plot, part, x.to_numpy(float), names.index(name), names)
+            _draw_series(axes, plot, part, x.to_numpy(float), names.index(name), len(names))
         if plot.reference is not None:
             axes.axhline(plot.reference, color=FAINT, linewidth=0.8, zorder=0)
         axes.set_title(title)
+        axes.set(**{f"{name}scale": "log" for name in plot.log})
         if categorical:
             _name_categories(axes, list(map(str, categories)), FITS_ACROSS * width / COLUMN / across)
         else:
@@ -54,7 +55,7 @@ def draw_plot(plot: Plot) -> Figure:
     else:
         figure.supxlabel(plot.x)
         figure.supylabel(plot.y)
-    if plot.series:
+    if plot.series and len(plot.frame):
         _legend(figure, names, width)
     return figure
 
@@ -65,14 +66,14 @@ def _groups(frame: pd.DataFrame, column: str | None) -> dict[str, pd.DataFrame]:
     return {str(name): part for name, part in frame.groupby(column, sort=False, observed=True)}
 
 
-def _draw_series(axes: Axes, plot: Plot, part: pd.DataFrame, x: np.ndarray, number: int, names: list[str]) -> None:
-    style: dict[str, Any] = series(number) | {"label": names[number]}
-    y, order, room = part[plot.y].to_numpy(float), np.argsort(x, kind="stable"), 0.8 / len(names)
-    dodge = (number - (len(names) - 1) / 2) * room
+def _draw_series(axes: Axes, plot: Plot, part: pd.DataFrame, x: np.ndarray, number: int, count: int) -> None:
+    style: dict[str, Any] = series(number) | {"label": str(number)}
+    y, order, room = part[plot.y].to_numpy(float), np.argsort(x, kind="stable"), 0.8 / count
+    dodge = (number - (count - 1) / 2) * room
     if plot.kind == "bars":
         x = x + dodge
         hatch = HATCHES[number % len(HATCHES)]
-        axes.bar(x, y, room, color=style["color"], edgecolor="white", linewidth=0.4, hatch=hatch, label=names[number])
+        axes.bar(x, y, room, color=style["color"], edgecolor="white", linewidth=0.4, hatch=hatch, label=str(number))
     else:
         if plot.kind == "points":
             x = x if pd.api.types.is_numeric_dtype(part[plot.x]) else x + dodge / 2
@@ -96,7 +97,6 @@ def _name_categories(axes: Axes, labels: list[str], room: float) -> None:
 
 def _scale(axis: Axis, values: pd.Series, logarithmic: bool) -> None:
     if logarithmic:
-        axis.axes.set(**{f"{axis.axis_name}scale": "log"})
         axis.set_minor_formatter(NullFormatter())
         if values.max() < 30 * values.min():
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -107,10 +107,8 @@ def _scale(axis: Axis, values: pd.Series, logarithmic: bool) -> None:
 
 
 def _legend(figure: Figure, names: list[str], width: float) -> None:
-    handles = {}
-    for axes in figure.axes:
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
-            handles.setdefault(label, handle)
-    shown = [name for name in names if name in handles]
+    drawn = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes)
+    handles = {label: handle for pairs in drawn for handle, label in pairs}
     columns = max(1, int(60 * width / COLUMN / (8 + max(map(len, names)))))
-    figure.legend([handles[name] for name in shown], shown, loc="outside upper center", ncols=columns)
+    place: dict[str, Any] = {"loc": "outside upper center", "ncols": columns}
+    figure.legend([handles[str(number)] for number in range(len(names))], names, **place)

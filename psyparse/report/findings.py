@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,15 +31,15 @@ def write_replication(replication: Replication, folder: str | os.PathLike[str], 
         "comparisons.csv": to_csv(comparisons),
         "replication.json": json.dumps(summary, indent=2, ensure_ascii=False),
     }
-    sections = [_section(name, each, files, png) for name, each in replication.findings.items()]
+    sections = [section_of(name, each, files, png) for name, each in replication.findings.items()]
     files["index.html"] = render("findings.html", replication=replication, summary=summary, sections=sections)
     return write_folder(folder, files)
 
 
-def _section(name: str, found: findings.Findings, files: Files, png: bool) -> dict[str, Any]:
+def section_of(name: str, found: findings.Findings, files: Files, png: bool) -> dict[str, Any]:
     """What the page shows of one analysis. Its files are added to `files`."""
 
-    def add(new: Files | dict[str, bytes]) -> None:
+    def add(new: Mapping[str, bytes | str]) -> None:
         if taken := files.keys() & new.keys():
             raise PsyparseError(f"{name}: two tables or plots would be written to {min(taken)}.\nRename one of them.")
         files.update(new)

@@ -11,12 +11,13 @@ from psyparse.stats.simple import (
     paired_t,
     signed_rank,
 )
-from psyparse.stats.wording import format_p
+from psyparse.stats.wording import bounded, format_p
 
 __all__ = [
     "Correlation",
     "Estimate",
     "SignedRank",
+    "bounded",
     "by_items",
     "by_networks",
     "corrected_mean",
