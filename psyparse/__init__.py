@@ -32,7 +32,8 @@ _PUBLIC = {
     "report.training_sets": "write_sets write_sweep",
     "experiments.findings": "Comparison Findings NotApplicableError Plot Table",
     "experiments.settings": "Settings",
-    "experiments.criteria": "close_number close_share forest_note judged reliably_greater same_order same_sign",
+    "experiments.criteria": "close_number close_share forest_note judged reliably_greater same_order same_sign"
+    " unpublished",
     "experiments.decisions": "Decisions decide error_reduction",
     "experiments.sparseness": "PowerLaw grammar_growth seen_trees",
     "experiments.analyses": "Replication list_analyses replicate",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -92,14 +93,22 @@ class Experience(_Part):
         if len(given) != 1:
             found = f"has {listed(given)}" if given else "has none"
             raise ValueError(f"one change is needed, and this {found}.\nGive one of: {listed(CHANGES)}.")
-        belongs = {"with_": ["replace"], "to": ["reattach"], "share": CHANGES[:3], "by": CHANGES[3:], "cases": ["ratio"]}
+        belongs = {
+            "with_": ["replace"],
+            "to": ["reattach"],
+            "share": CHANGES[:3],
+            "by": CHANGES[3:],
+            "cases": ["ratio"],
+        }
         for key, changes in belongs.items():
             if getattr(self, key) is not None and given[0] not in changes:
                 raise ValueError(f"{key.rstrip('_')} goes with {' or '.join(changes)}, not {given[0]}.\nLeave it out.")
         if self.reattach and not self.to:
             raise ValueError("reattach needs a place to go.\nAdd to: a reading, or a site's number.")
         if given[0] in ("ratio", "reverse") and not len(self.pair) == len(set(self.pair)) == 2:
-            raise ValueError(f"{given[0]} takes two different readings, and has {listed(self.pair) or 'none'}.\nName two.")
+            raise ValueError(
+                f"{given[0]} takes two different readings, and has {listed(self.pair) or 'none'}.\nName two."
+            )
         if self.ratio and not sum(self.ratio.values()):
             raise ValueError("both parts of the ratio are 0.\nTo have neither reading, use remove or replace.")
         if self.cases and self.by == "reattaching":
@@ -111,15 +120,21 @@ class Experience(_Part):
         """The two readings of `ratio` or `reverse`."""
         return tuple(self.ratio or self.reverse or ())
 
+    def as_written(self) -> dict[str, Any]:
+        """The block as JSON values."""
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
     def problems(self, readings: Mapping[str, Collection[str]]) -> Iterator[tuple[KeyPath, str]]:
         """What does not fit a file with these readings in each condition, and where in the file it stands."""
         if self.condition is not None and self.condition not in readings:
             remedy = choose_from(self.condition, readings) if any(readings) else "Leave it out."
             yield ("experience", "condition"), f'there is no condition "{self.condition}".\n{remedy}'
             return
-        known = dict.fromkeys(name for key, names in readings.items() if self.condition in (None, key) for name in names)
+        known = dict.fromkeys(
+            name for key, names in readings.items() if self.condition in (None, key) for name in names
+        )
         named = [("ratio" if self.ratio else "reverse", name) for name in self.pair]
-        named += [("to", self.to)] if self.to and not self.to.isdecimal() else []
+        named += [("to", self.to)] if self.to and not re.fullmatch("[1-9][0-9]?", self.to) else []
         selectors = {"remove": self.remove, "replace": self.replace, "with": self.with_, "reattach": self.reattach}
         for key, selector in selectors.items():
             named += [(key, name) for name in (selector.reading if selector else None) or ()]
@@ -135,10 +150,10 @@ class Experience(_Part):
 
 
 def experience_of(keys: Mapping[str, Any], block: Experience | None = None) -> Experience | None:
-    """A request from options or keyword arguments. They adjust a file's block, or stand for it if they name a change."""
+    """A request from options or keyword arguments. They adjust a file's block, or replace it with a change."""
     given = {key.rstrip("_"): value for key, value in keys.items() if value is not None}
     if block is not None and given.keys().isdisjoint(CHANGES):
-        given = block.model_dump(by_alias=True, exclude_none=True) | given
+        given = block.as_written() | given
     try:
         return Experience.model_validate(given) if given else None
     except ValidationError as error:
