@@ -27,9 +27,9 @@ class ModelSpec:
     modular: bool = False
     optimiser: Literal["adamw", "sgd"] = "adamw"
     epochs: int = 10
-    batch: int = 64
-    rate: float = 0.012
-    decay: float = 0.05
+    batch: int = 128
+    rate: float = 0.02
+    decay: float = 0.07
     share: float = 0.5  # of each child position's weights that is common to all positions
     grain: float = 0.02  # the gradient of less probable candidates is sampled; 0 for the exact gradient
     language_model: str = ""

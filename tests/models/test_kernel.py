@@ -10,7 +10,7 @@ from benchmarks.plain_torch import PlainNetwork, candidate_trees
 from psyparse.grammar.attachments import Attachments
 from psyparse.grammar.forests import Grammar
 from psyparse.models.catalog import model_spec
-from psyparse.models.network import RecursiveNetwork, initial_weights
+from psyparse.models.network import RecursiveNetwork, initial_values
 from psyparse.models.program import PathSteps, Program
 from psyparse.treebank import Tree, load_treebank
 from tests.trees import normalised_trees
@@ -20,15 +20,20 @@ def compare(trees, spec, rows=None, scale=2):
     table = Attachments.of(trees)
     forests = Grammar.of(table).forests(table, rows)
     labels = table.labels[:-1]  # one label is unknown to the network
-    weights = scale * initial_weights(spec.units, len(labels), seed=1)
+    network = RecursiveNetwork(spec, scale * initial_values(spec.units, len(labels), seed=1))
+    values, matrices = network.values.detach().clone().requires_grad_(), 15 * spec.units
+    blended = (1 - spec.share) * values[:matrices] + spec.share * values[-spec.units :].repeat(15, 1)
+    composed = torch.cat([blended, values[matrices : -spec.units]])
+    weights = composed.detach().numpy()
     program = Program(forests, PathSteps(forests.paths, labels), replace(spec, grain=0))
-    network, plain = RecursiveNetwork(weights), PlainNetwork(weights, spec.units, labels)
+    plain = PlainNetwork(weights, spec.units, labels)
     candidates = [candidate_trees(forests, at, spec.sees == "whole") for at in range(len(forests))]
     scores = [plain(each) for each in candidates]
     expected = -sum(
         each.log_softmax(0)[gold] for each, gold in zip(scores, forests.gold - forests.start[:-1], strict=True)
     )
     expected.backward()
+    composed[:, : spec.units].backward(plain.weights.grad)
     flat = torch.cat(scores).detach()
     np.testing.assert_allclose(program.score(weights), flat, atol=1e-4)
     np.testing.assert_allclose(
@@ -39,8 +44,7 @@ def compare(trees, spec, rows=None, scale=2):
         loss = network(program, 0, len(forests))
         loss.backward()
         assert loss.item() == pytest.approx(expected.item(), abs=1e-4, rel=1e-5)
-        np.testing.assert_allclose(network.weights.grad[:, : spec.units], plain.weights.grad, atol=1e-4)
-        assert not network.weights.grad[:, spec.units :].any()
+        np.testing.assert_allclose(network.values.grad, values.grad, atol=1e-4)
 
 
 @pytest.mark.parametrize("model", ["costa2005", "sturt2003"])
@@ -69,7 +73,7 @@ def test_saturated_units_still_match():
 def test_the_sampled_gradient_is_close_to_the_exact_one():
     table = Attachments.of(load_treebank("starter").select(range(300)).normalised(False))
     forests, spec = Grammar.of(table).forests(table), model_spec()
-    weights = 3 * initial_weights(spec.units, len(table.labels), seed=1)
+    weights = RecursiveNetwork(spec, 3 * initial_values(spec.units, len(table.labels), seed=1)).weights()
     exact, sampled = np.zeros((2, *weights.shape), np.float32)
     losses = [
         Program(forests, PathSteps(forests.paths, table.labels), each).loss(weights, gradient, 0, len(forests))
