@@ -71,8 +71,8 @@ def analyse(settings: pp.Settings) -> pp.Findings:
     text = (
         "The paper's base network had met one relative clause attached to the highest of three sites, and ranked that"
         " site above the middle one. It still did so when the clause was moved to the middle site. Here every such"
-        " clause is moved, in each network's training and validation sentences, and the network is trained again from"
-        f" the same weights. Of {settings.networks + 1} training sets, the base network's among them,"
+        " clause is moved, in each network's training and validation sentences, and the network is trained again with"
+        f" the same seed. Of {settings.networks + 1} training sets, the base network's among them,"
         f" {len(altered)} had one or more. A sentence that does not allow the move is replaced."
     )
     caption = "Mean probability of each reading's best candidate, for the paper's own sentence."

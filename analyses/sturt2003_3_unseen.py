@@ -66,7 +66,7 @@ def analyse(settings: pp.Settings) -> pp.Findings:
     text = (
         f"Before any sample was drawn, {CASES} sentences of {treebank.name} were set aside, in each of which a relative"
         f" pronoun has exactly two noun phrases to join. They are {base.input_id.nunique()} distinct inputs to"
-        f" {spec.name}. Each network was then trained three times from the same weights: on its natural sample; with"
+        f" {spec.name}. Each network was then trained three times with the same seed: on its natural sample; with"
         " every sentence that has an ambiguous relative clause replaced by one with an unambiguous relative clause; and"
         " with ambiguous relative clauses re-attached until the lowest and the second lowest site had exchanged their"
         f" frequencies. Its starting weights are the untrained control. Any {clause[0]} under a noun phrase counts as a"

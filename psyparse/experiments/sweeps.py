@@ -1,12 +1,13 @@
-"""Preference against experience: the same samples and starting weights, with one reading's share set to each dose."""
+"""Preference against experience: the same samples and seeds, with one reading's share set to each dose."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ from psyparse.treebank import Treebank
 SWEEP_FORMAT = 1
 SHARES = (0, 0.25, 0.5, 0.75, 1)
 MAX_SHARES = 101
+TITLE = 28  # characters across the narrowest panel
 _CURVE = ["file", "condition", "reading", "against"]
 
 
@@ -152,7 +154,7 @@ class Sweep:
         how = "moving phrases within their sentences" if self.request.by == "reattaching" else "exchanging sentences"
         text = (
             f"Each of {counted(len(study.draw.samples) - 1, study.spec.name + ' model')} was trained once for each"
-            f' share, from the same sample and starting weights. The average training set has {cases:.1f} cases of "'
+            f' share, from the same sample and seed. The average training set has {cases:.1f} cases of "'
             f'{reading}" or "{against}" ({study.stimuli.title}; {self.request.grain} grain), and their proportion was'
             f" set by {how}. A preference is a reading's probability divided by the sum of it and its rival's, averaged"
             " over distinct inputs. Intervals and p speak of networks trained on this treebank, for these items; the"
@@ -167,9 +169,9 @@ class Sweep:
 
         means, x = named(self.means), f"share of {reading} in training"
         caption = f'Preference against the share of "{reading}" in training, with 95% intervals across networks.'
-        points = means.rename(columns={"achieved": x})
+        points = means.rename(columns={"achieved": x}).assign(items=means["items"].map(partial(fill, width=TITLE)))
         plot = Plot(
-            "curves", caption, points, x, "preference", "lines", "items", None, ("CI low", "CI high"), None, 0.5
+            "curves", caption, points, x, "preference", panels="items", interval=("CI low", "CI high"), reference=0.5
         )
         slopes = (
             "Change in preference from a share of 0 to 1, by a line through each network's points. p is Wilcoxon's."
