@@ -73,7 +73,8 @@ def analyse(settings: pp.Settings) -> pp.Findings:
         f"One model of each kind is trained on {trained[0]:,} sentences (the paper: 39,832), and the modular one"
         f" also on {trained[1]}; {settings.split.description}. The tests are over test sentences, and leave out how"
         " networks vary from seed to seed. The paper lists the tags of its verb class only; the other classes are"
-        f" those of the treebank's scheme.\n\n{pp.forest_note(results['whole'].words.forest_size.mean(), 126)}"
+        f" those of the treebank's scheme. Another model, given with --model, only adds a column."
+        f"\n\n{pp.forest_note(results['whole'].words.forest_size.mean(), 126)}"
     )
     caption = "Share of the test words, accuracy, and error reduction from reduced to modular (%)."
     tables = (

@@ -40,8 +40,8 @@ def analyse(settings: pp.Settings) -> pp.Findings:
             rows.append((language, reading, mean.mean, *np.clip(mean.interval(), 0, 1)))
         whole = result.frequencies.query("scope == 'treebank'")
         found = whole.pivot_table("count", "grain", "reading", "sum", sort=False)
-        more, fewer = found.loc["frontier", [first, second]]
-        claim, theirs = f"{language} counts: {first} over {second}, frontier grain", "so in early counts"
+        more, fewer = found.loc["exact", [first, second]]
+        claim, theirs = f"{language} counts: {first} over {second}, exact grain", "so in early counts"
         comparisons.append(replace(pp.same_order(claim, [1, 0], [more, fewer]), published=theirs))
         counts.append(found.assign(**{"high (%)": 100 * found.high / (found.high + found.low)}))
         odds.append(log_odds(result))
@@ -68,8 +68,9 @@ def analyse(settings: pp.Settings) -> pp.Findings:
         "The tuning hypothesis explains why English readers attach a relative clause low, and Spanish readers high, by"
         f" how often each language does so. The same items in both languages are scored by {settings.networks}"
         f" {spec.name} models of {banks['English'].name} and {settings.networks} of cess-esp.\n\nThe treebanks differ"
-        " in genre and annotation as well as language. The tag WP is any relative pronoun in Spanish, but in English"
-        " leaves out that and which, so the frontier grain, which takes any clause, is the one compared."
+        " in genre and annotation as well as language. The counts compared are of the exact grain, where the relative"
+        " pronoun follows the noun at once, as in the items. The coarser grains lean low: they take in a clause after"
+        " a comma that is attached low, but a comma attached high has already closed the lower site."
     )
     source = "Cuetos & Mitchell (1988) and Mitchell et al. (1995), as Sturt et al. (2003, section 1) report them"
     return pp.Findings("English and Spanish", source, "\n\n".join([text, *notes]), tuple(comparisons), tables, plots)
