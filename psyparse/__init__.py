@@ -14,6 +14,8 @@ _PUBLIC = {
     "grammar.paths": "Path Step derive frontier increments join rebuild",
     "grammar.attachments": "Attachments attachments_of",
     "grammar.forests": "Forests Grammar",
+    "search": "Pattern SearchResult compile_pattern",
+    "search.census": "describe_treebank",
     "models.catalog": "MODELS ModelSpec model_spec",
     "models.ranker": "Ranker load_model",
     "stimuli": "Checked Imported Reading Stimuli check import_stimuli init_study json_schema load_stimuli",

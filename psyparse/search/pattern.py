@@ -16,6 +16,8 @@ from psyparse.search.results import Hits, SearchResult
 from psyparse.search.syntax import Parsed, parse
 from psyparse.treebank import Scheme, Tree, Treebank, load_scheme, load_treebank
 
+MAX_FILE_CHARACTERS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Pattern:
@@ -46,6 +48,25 @@ class Pattern:
 def compile_pattern(text: str) -> Pattern:
     """Read a pattern, so that its mistakes show before any treebank is read."""
     return Pattern(text, parse(text))
+
+
+def read_patterns(path: Path) -> list[Pattern]:
+    """The patterns in a file, one a line. Blank lines, and lines that begin with #, are passed over."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_CHARACTERS + 1)
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", "it is not in UTF-8")
+        raise PsyparseError(f"{path}: cannot be read: {cause}.\nGive a text file with one pattern a line.") from error
+    if len(text) > MAX_FILE_CHARACTERS:
+        raise PsyparseError(f"{path}: over {MAX_FILE_CHARACTERS:,} characters, the limit.\nCheck the path.")
+    patterns = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        try:
+            patterns += [compile_pattern(line)] if line and not line.startswith("#") else []
+        except PsyparseError as error:
+            raise PsyparseError(f"{path}:{number}: {error}") from None
+    return patterns
 
 
 def search(

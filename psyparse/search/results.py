@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 UNITS = ("node", "match", "sentence")
 MAX_ROWS = 2_000_000
-_COLUMNS = ("file", "line", "sentence", "label", "left", "match", "right", "matches")
+_COLUMNS = ("file", "line", "sentence", "node", "label", "left", "match", "right", "matches")
 _ATTACHMENT = ("position", "word", "foot", "anchor", "site", "path")
 
 
@@ -99,6 +100,14 @@ class SearchResult:
             if test and test.spellings and set(test.spellings).isdisjoint(labels.basic if test.basic else labels.texts)
         ]
         notes = [f'No node of the {self.trees} trees is labelled "{text}".' for text in dict.fromkeys(absent)]
+        plain = {text for test in tests if test and not test.basic for text in test.spellings}
+        if phrases := plain.intersection(labels.scheme.phrases):
+            pairs = zip(labels.texts, labels.basic, strict=True)
+            missed = ((text, basic) for text, basic in pairs if basic in phrases and text not in plain)
+            tagged = (each for each in missed if each[0].isupper() and self.trees == "written")
+            notes += [
+                f"{basic} does not match {text} and the like; @{basic} would." for text, basic in islice(tagged, 1)
+            ]
         if alternatives[0].conditions and not all(node.conditions for node in alternatives):
             notes.append("A | with spaces begins another whole pattern. Alternative labels are written NP|VP.")
         return notes
@@ -119,11 +128,34 @@ class SearchResult:
             .reset_index()
         )
 
+    def tally(self, *columns: str) -> pd.DataFrame:
+        """The counts for each value of some columns of the concordance, such as "site" or a node's name."""
+        known = [name for name in self.concordance(limit=0).columns if name not in ("node", "matches")]
+        if unknown := [name for name in columns if name not in known]:
+            raise PsyparseError(f'The matches have no column "{unknown[0]}".\nChoose from: {", ".join(known)}.')
+        if columns == ("file",):
+            return self.by_file()
+        frame, keys = self.concordance("match"), list(dict.fromkeys(columns))
+        word = ["sentence", "position"] if self.trees == "incremental" else ["sentence"]
+        units = {"nodes": [*word, "node"], "sentences": ["sentence"]} | ({"words": word} if word[1:] else {})
+        counts = frame.groupby(keys)[["matches"]].sum()
+        for name, unit in units.items():
+            counts[name] = frame.drop_duplicates([*keys, *unit]).groupby(keys).size()
+        counts = counts[["nodes", "matches", *list(units)[1:]]]
+        return counts.sort_values("nodes", ascending=False, kind="stable").reset_index()
+
+    def summary(self) -> dict[str, Any]:
+        """The pattern, where it was sought, and its counts."""
+        counts = {"nodes": self.nodes, "matches": self.matches, "sentences": self.sentences}
+        words = {"words": len(np.unique(self._hits.tree))} if self.trees == "incremental" else {}
+        return {"pattern": self.pattern, "treebank": self.treebank.name, "trees": self.trees} | counts | words
+
     def concordance(self, unit: str = "node", limit: int | None = None) -> pd.DataFrame:
         """The matches in order, with their words, file and line, and the words of each named node.
 
         There is a row for each node, or for the first node in each sentence. By "match", a node has a row for each
-        choice of its named nodes. `matches` is the number of ways that a node, or such a choice, matches.
+        choice of its named nodes. `matches` is the number of ways that a node, or such a choice, matches. `sentence`,
+        `node` (in preorder) and a word's `position` count from 1.
         """
         import pandas as pd
 
@@ -135,7 +167,8 @@ class SearchResult:
             columns = [
                 [files[at] for at in sentences],
                 [lines[at] for at in sentences],
-                sentences,
+                [at + 1 for at in sentences],
+                (found.row - nodes.root[found.row] + 1).tolist(),
                 [nodes.labels.texts[at] for at in nodes.label[found.row].tolist()],
                 text.between(nodes.root[found.row], found.row),
                 text.under(found.row),
@@ -148,7 +181,8 @@ class SearchResult:
             if len(rows) > MAX_ROWS:
                 raise PsyparseError(f"The concordance has over {MAX_ROWS:,} rows, the limit.\nCount, or set a limit.")
         fixed = _COLUMNS + _ATTACHMENT * (self.trees == "incremental")
-        names = [f"{name}_node" if name in fixed else name for name in self._parsed.names]
+        taken = (*_COLUMNS, *_ATTACHMENT, "pattern", "nodes", "sentences", "words")
+        names = [f"{name}_node" if name in taken else name for name in self._parsed.names]
         return pd.DataFrame(rows[:limit], columns=[*fixed, *names])
 
     def marked_trees(self, unit: str = "node", limit: int | None = None) -> list[tuple[Tree, dict[int, str]]]:
@@ -200,7 +234,7 @@ class SearchResult:
         lower = frontier[(frontier >= own) & (nodes.label[frontier] == nodes.label[own])]
         site = np.bincount(nodes.root[lower], minlength=len(nodes))[nodes.root[at]]
         words = [table.vocabulary[each] for each in table.word[trees].tolist()]
-        return [table.position[trees].tolist(), words, foot, anchor, site.tolist(), path]
+        return [(table.position[trees] + 1).tolist(), words, foot, anchor, site.tolist(), path]
 
 
 def _checked(unit: str) -> str:

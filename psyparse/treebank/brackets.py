@@ -17,6 +17,7 @@ MAX_TOKENS = 2_000
 MAX_NODES = 20_000
 MAX_MALFORMED = 1_000  # in one file
 FEW = 2  # so many malformed trees say nothing of their file: some corpora have one tree in each
+WORDLESS = "a tree with no words"
 
 _COMMENT = re.compile(r"\n(?:[ \t]*\*x\*|[#%;<]|//)(?![^\s(]*\)+(?:\s*\(|[ \t]*\n))[^\n]*")
 _BLOCK_COMMENT = re.compile(r"\n/~?\*(?:[^\n]*+\n(?!/~?\*))*?[^\n]*?\*~?/")
@@ -134,7 +135,7 @@ class Reader:
                         contents.sentences.append(Sentence(tree, file, line, wrapper))
                         contents.lengths.append(tokens)
                     else:
-                        contents.set_aside.append(SetAside(file, line, "a tree with no words", 0))
+                        contents.set_aside.append(SetAside(file, line, WORDLESS, 0))
             if len(malformed) > MAX_MALFORMED or len(contents.set_aside) > 100 * MAX_MALFORMED + len(contents.lengths):
                 raise unreadable(file, malformed or contents.set_aside, f"too much up to line {line:,} is unreadable")
         if len(malformed) > max(trees / 2, FEW):

@@ -25,7 +25,7 @@ class Corpus:
     licence: str
     citation: str
     only: str  # a regular expression for its files, among the others that come with them
-    tree_files: int = 0  # how many there are, where that is known
+    tree_files: int = 0  # how many there are at least, where that is known
     url: str = ""
     nltk_package: str = ""
     scheme: str = "penn"
@@ -42,7 +42,7 @@ class Corpus:
 
     def check(self, files: Files, place: str | Path) -> None:
         """Refuse a part of the treebank that would go by the name of the whole."""
-        if self.tree_files and len(files.trees) != self.tree_files:
+        if len(files.trees) < self.tree_files:
             raise PsyparseError(
                 f"{place}: {self.name} has {self.tree_files} tree files, but there are {len(files.trees)} here.\n"
                 "Remove this copy and fetch it again, or give its path in place of the name."
