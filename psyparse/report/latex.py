@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 FITTED = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"  # shrinks what follows to the line
-_PREAMBLE = r"""% For text beyond Western European letters, compile with lualatex.
+_PREAMBLE = r"""% For text beyond Western European letters, compile with lualatex, and load a font that has them.
 \documentclass{article}
 \usepackage[a4paper, hmargin=17.5mm, vmargin=22mm]{geometry}
 \usepackage{booktabs, forest, graphicx, longtable}
@@ -22,7 +22,7 @@ _SYMBOLS = str.maketrans(
 
 def escape(text: str) -> str:
     """`PRP$` as `PRP\\$`, and so on; straight double quotes become curly."""
-    return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_SYMBOLS)
+    return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_SYMBOLS).replace("--", "-{}-{}")
 
 
 def document(parts: Iterable[str]) -> str:

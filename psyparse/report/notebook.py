@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from psyparse.report import overview, run_tables
+from psyparse.report import overview
 from psyparse.report.attachments import examples
 from psyparse.report.pages import render
+from psyparse.report.run_tables import frequencies, readings, tests, wilcoxon
 
 if TYPE_CHECKING:
     from psyparse.experiments.run import RunResult
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def notebook_html(result: RunResult) -> str:
     """The answer, the main tables and the readings' trees, as a fragment with no script."""
-    tables = [each(result) for each in (run_tables.readings, run_tables.tests, run_tables.frequencies)]
+    tables = [each(result) for each in (readings, wilcoxon, tests, frequencies)]
     return render(
         "notebook.html",
         result=result,

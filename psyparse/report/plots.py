@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from psyparse.experiments import averages
 from psyparse.report.attachments import Example
+from psyparse.report.pages import curly
 from psyparse.report.palette import FAINT, GREY, INK
 from psyparse.report.style import COLUMN, COLUMN_AND_A_HALF, PAGE, new_figure, series, styled
 from psyparse.report.trees import Drawing, draw_tree, lay_out
@@ -158,15 +159,11 @@ def trees_plot(example: Example) -> Figure:
 @styled()
 def human_plot(human: HumanComparison) -> Figure:
     """People against the model, a point for each distinct input."""
-    figure = new_figure(COLUMN, 2.9)
-    axes, names = figure.subplots(), []
-    for at, (condition, part) in enumerate(human.inputs.groupby("condition", sort=False)):
-        axes.plot(part["model"], part["human"], **_points(at))
-        names.append(str(condition))
-    axes.set(xlabel=wrapped(f"Model: {human.predictor}", 46), ylabel=wrapped(f"People: {human.measure}", 38))
-    if any(names):
-        _legend(figure, axes.lines, names)
-    return figure
+    for axes, part in _panels(human.inputs, 4, 2.4, curly(f"People: {human.measure}"), sharex=True):
+        axes.plot(part["model"], part["human"], **_points(0))
+        axes.tick_params(labelbottom=True)
+    _whole(axes).supxlabel(wrapped(curly(f"Model: {human.predictor}"), 50))
+    return _whole(axes)
 
 
 @styled()

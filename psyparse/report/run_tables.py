@@ -11,7 +11,7 @@ from psyparse.experiments import averages
 from psyparse.experiments.manipulations import TrainingSets
 from psyparse.models.catalog import BASELINES
 from psyparse.report.overview import replicated, whose
-from psyparse.report.pages import macro
+from psyparse.report.pages import curly, macro
 from psyparse.report.tables import Table, interval, p_value, percent, probability
 from psyparse.stats.battery import EQUIVALENCE, MIN_F, MIXED, T_TEST, WELCH, WILCOXON
 from psyparse.stats.wording import bounded, counted, degrees
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from psyparse.experiments.run import RunResult
 
 OVER = {"networks": "networks", "items": "items", "crossed": "both"}
-_TESTS = {WILCOXON: "Wilcoxon T", T_TEST: "t", WELCH: "Welch's t", MIN_F: "min F′", MIXED: "mixed model t"}
+_TESTS = {WILCOXON: "Wilcoxon", T_TEST: "t test", WELCH: "Welch's t", MIN_F: "min F′", MIXED: "mixed model"}
 _SCOPES = {"base": "Base sample", "replications": "Replication samples", "treebank": "Whole treebank"}
 
 
@@ -30,6 +30,7 @@ def tables_of(result: RunResult) -> dict[str, Table]:
     """Every table that has rows, by the name of its file."""
     tables = {
         "readings": readings(result),
+        "wilcoxon": wilcoxon(result),
         "tests": tests(result),
         "items": _items(result),
         "frequencies": frequencies(result),
@@ -77,35 +78,71 @@ def readings(result: RunResult) -> Table:
     )
 
 
-def tests(result: RunResult) -> Table:
-    """The tests that could be run."""
-    frame = result.tests[result.tests["p"].notna()]
+def short_name(method: str) -> str:
+    """A test's name in a word or two."""
+    return "TOST, " * method.startswith(EQUIVALENCE) + _TESTS.get(method.removeprefix(EQUIVALENCE), method)
+
+
+def _tested(result: RunResult, wilcoxon: bool) -> tuple[pd.DataFrame, str]:
+    """The tests of one kind that could be run, and the start of their note."""
+    frame = result.tests[result.tests["p"].notna() & ((result.tests["method"] == WILCOXON) == wilcoxon)]
     deciding = {(each.name, each.condition, each.unit, each.method) for each in result.inference.verdicts}
     rows = list(frame.itertuples())
+    marks = [" †" * ((row.contrast, row.condition, row.unit, row.method) in deciding) for row in rows]
+    frame = frame.assign(title=[titled(row.contrast, row.condition) for row in rows], mark=marks)
+    frame = frame.assign(p_holm=frame["p_holm"] if (frame["p_holm"] > frame["p"]).any() else None)
+    return frame, "† This test gives the verdict. " * any(marks)
+
+
+def _scale(frame: pd.DataFrame, scales: pd.Series) -> tuple[pd.DataFrame, str]:
+    """A heading for estimates on these scales. Where they differ, a column says which is which."""
+    if scales.nunique() == 1:
+        return frame.assign(scale=None), scales.iloc[0].capitalize()
+    return frame.assign(scale=scales), "Estimate"
+
+
+def wilcoxon(result: RunResult) -> Table:
+    """The 2003 paper's test."""
+    frame, note = _tested(result, wilcoxon=True)
+    rows = list(frame.itertuples())
+    pairs = {(each.name, each.condition) for each in result.inference.hypotheses if len(each.readings) == 2}
+    scales = ["log-odds" if (row.contrast, row.condition) in pairs else "log probability" for row in rows]
+    frame, estimate = _scale(frame, pd.Series(scales, frame.index))
     frame = frame.assign(
-        title=[titled(row.contrast, row.condition) for row in rows],
-        test=[
-            _test(row.method) + " †" * ((row.contrast, row.condition, row.unit, row.method) in deciding) for row in rows
-        ],
+        title=[row.title + row.mark for row in rows],
+        positive=[f"{row.k} of {row.n}" for row in rows],
+        interval=intervals(frame, "corrected_low", "corrected_high"),
+    )
+    return table_of(
+        frame,
+        {"title": "Comparison", "positive": "Positive in", "statistic": "T", "p": "p", "p_holm": "p (Holm)"}
+        | {"rank_biserial": "r", "log_odds": estimate, "interval": "95% CI", "scale": "Scale"},
+        caption="Wilcoxon signed-ranks tests across networks",
+        note=f"{note}The test of Sturt et al. (2003): it speaks of networks trained on this treebank, and of these"
+        " items. The effect size r is rank-biserial. The interval is widened for the overlap of the networks' samples.",
+        formats={"T": degrees, "p": p_value, "p (Holm)": p_value, "r": bounded},
+    )
+
+
+def tests(result: RunResult) -> Table:
+    """The tests that take items as random, and those of equivalence."""
+    frame, note = _tested(result, wilcoxon=False)
+    frame, estimate = _scale(frame, frame["scale"])
+    frame = frame.assign(
+        test=[short_name(row.method) + row.mark for row in frame.itertuples()],
         over=frame["unit"].map(OVER),
         interval=intervals(frame, "ci_low", "ci_high"),
-        p_holm=frame["p_holm"] if (frame["p_holm"] > frame["p"]).any() else None,
     )
-    note = "† This test gives the verdict. Random: what the test generalises over. Intervals are 95%"
-    note += ", and 90% for equivalence tests (TOST)." if frame["bound"].notna().any() else "."
+    note += "Random says what the test generalises over: items, networks, or both. Intervals are 95%"
     return table_of(
         frame,
         {"title": "Comparison", "over": "Random", "test": "Test", "n": "n", "statistic": "Statistic", "df": "df"}
-        | {"p": "p", "p_holm": "p (Holm)", "estimate": "Estimate", "interval": "Interval", "scale": "Scale"},
+        | {"p": "p", "p_holm": "p (Holm)", "estimate": estimate, "interval": "CI", "scale": "Scale"},
         ("title",),
-        caption="Tests of each comparison",
-        note=note,
+        caption="Tests over items and networks",
+        note=note + (", and 90% for equivalence tests (TOST)." if frame["bound"].notna().any() else "."),
         formats={"df": degrees, "p": p_value, "p (Holm)": p_value},
     )
-
-
-def _test(method: str) -> str:
-    return "TOST, " * method.startswith(EQUIVALENCE) + _TESTS[method.removeprefix(EQUIVALENCE)]
 
 
 def _items(result: RunResult) -> Table:
@@ -213,7 +250,7 @@ def _correlations(result: RunResult) -> Table | None:
         frame.assign(method=frame["method"].str.title(), interval=intervals(frame, form=bounded)),
         {"condition": "Condition", "method": "Correlation", "n": "n", "r": "r", "interval": "95% CI", "p": "p"},
         ("condition",),
-        caption=f"People's {result.human.measure} against the model's {result.human.predictor}",
+        caption=curly(f"People's {result.human.measure} against the model's {result.human.predictor}"),
         note="Over distinct inputs.",
         formats={"r": bounded, "p": p_value},
     )

@@ -22,23 +22,21 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.rcsetup import cycler
 
+from psyparse.report.fonts import font_families
 from psyparse.report.palette import COLOURS, DASHES, INK, MARKERS
 
 COLUMN, COLUMN_AND_A_HALF, PAGE = (millimetres / 25.4 for millimetres in (85, 130, 174))
 
 # Without dates, the same figure gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
-_OTHER_SCRIPTS = ("Noto Sans CJK JP", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 
 
 @functools.cache
 def _settings() -> dict[str, Any]:
-    installed = {font.name for font in fontManager.ttflist}
     return {
-        "font.family": ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)],
+        "font.family": font_families(),
         "font.size": 8,
         "text.parse_math": False,
         "pdf.fonttype": 42,

@@ -19,6 +19,7 @@ Format = Callable[[Any], str]
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _SYMBOL = re.compile(r"^(?:[nNkprtzMT]|df|SD|SE)(?= \(|$)")  # statistical symbols are set in italics
+_SHORT = 22  # characters, up to which an HTML column never wraps
 _LONG = 32  # characters, past which a LaTeX column wraps
 _PAGE_ROWS = 40  # past which a LaTeX table breaks across pages
 
@@ -27,7 +28,7 @@ def probability(value: float, digits: int = 3) -> str:
     """Never 0 or 1 by rounding: .412, 3.1e-05, > .999."""
     edge = 10**-digits
     if value == 0:
-        return "< 1e-300"
+        return "0"
     if 1 - edge < value < 1:
         return f"> {bounded(1 - edge, digits)}"
     return f"{value:.1e}" if value < edge else bounded(value, digits)
@@ -90,7 +91,8 @@ class Table:
     def html(self) -> Markup:
         """A plain `<table>` with its caption, then its note."""
         numeric, rows = self._cells({**self.formats, **self.markup})
-        kinds = [' class="number"' if each else "" for each in numeric]
+        tight = [all(len(row[at]) <= _SHORT for row in rows) for at in range(len(numeric))]
+        kinds = [' class="number"' if a else ' class="tight"' if b else "" for a, b in zip(numeric, tight, strict=True)]
 
         def line(tag: str, cells: list[str], opening: bool = False) -> str:
             inside = "".join(f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(kinds, cells, strict=True))

@@ -20,7 +20,7 @@ from psyparse.report.methods import method, references
 from psyparse.report.output import write_folder
 from psyparse.report.pages import curly, render
 from psyparse.report.rscript import r_script
-from psyparse.report.run_tables import tables_of
+from psyparse.report.run_tables import short_name, tables_of
 from psyparse.report.style import figure_files
 from psyparse.report.tables import to_csv
 from psyparse.report.trees import tree_forest
@@ -39,8 +39,16 @@ class Finding(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        """What the tests remark, each sentence once."""
-        return list(dict.fromkeys(each for row in self.rows for each in re.split(r"(?<=\.) (?=[A-Z])", row["note"])))
+        """What the tests remark beyond the verdict, each sentence once, and with the tests that it is about."""
+        about: dict[str, list[str]] = {}
+        for row in self.rows:
+            for each in re.split(r"(?<=\.) (?=[A-Z])", row["note"]):
+                about.setdefault(each, []).append(short_name(row["method"]))
+        return [
+            note if len(names) == len(self.rows) else f"{note.removesuffix('.')} ({'; '.join(dict.fromkeys(names))})."
+            for note, names in about.items()
+            if note not in self.verdict.sentence and not note.startswith("From F1")  # that is arithmetic, not a remark
+        ]
 
 
 def write_report(
@@ -69,7 +77,7 @@ def write_report(
     for stem, figure in _figures(result, shown):
         files |= figure_files(figure, stem, png)
     files |= {f"figures/trees-{at}.tex": _forests(example) for at, example in enumerate(shown, 1)}
-    files |= {f"tables/{stem}.tex": table.latex() for stem, table in tables.items()}
+    files |= {f"tables/{stem}.tex": table.latex() for stem, table in tables.items() if stem != "configurations"}
     files["manuscript.txt"] = _plain_manuscript(result.stimuli.title, paragraphs, findings, works)
     files["manuscript.tex"] = _latex_manuscript(result.stimuli.title, paragraphs, findings, works, list(files))
     files["index.html"] = render(
@@ -140,7 +148,7 @@ def _forests(example: Example) -> str:
         f"\n{tree_forest(each.tree, each.marks)}}}\n"
         for each in example.attachments
     ]
-    return rf"\par\noindent {latex.escape(example.ambiguity.trial.name.capitalize())}" + "\n" + "".join(boxes)
+    return rf"\par\noindent {latex.escape(example.ambiguity.trial.name)}" + "\n" + "".join(boxes)
 
 
 def _plain_manuscript(title: str, paragraphs: list[str], findings: list[Finding], works: list[str]) -> str:

@@ -73,7 +73,7 @@
     }
     place(tree, HALF + 2, 0);
     const [width, height] = [Math.ceil(right + 2), bottom + 2];
-    const size = { width, height, viewBox: `0 0 ${width} ${height}`, "font-size": SIZE };
+    const size = { width, height, viewBox: `0 0 ${width} ${height}`, "font-size": SIZE, style: `--width: ${width}px` };
     return shape("svg", { class: "tree", role: "img", "aria-label": bracketed(tree), ...size }, ...edges, ...labels);
   }
 
