@@ -14,7 +14,7 @@ from psyparse.errors import PsyparseError
 from psyparse.models.catalog import model_spec
 from psyparse.stimuli.design import Design
 from psyparse.stimuli.document import Node, Place, read_document
-from psyparse.stimuli.problems import Problem, StimulusError, choose_from, listed
+from psyparse.stimuli.problems import MOST_SHOWN, Problem, StimulusError, choose_from, listed
 from psyparse.stimuli.readings import Reading, compiled
 from psyparse.stimuli.resolving import resolve_ready
 from psyparse.stimuli.schema import ConditionEntry, ItemEntry, ReadingEntry, StimulusFile, TrialEntry
@@ -238,6 +238,8 @@ class _Loader:
         lines: dict[str, int] = {}
         for at, item in enumerate(self.file.items):
             place, name = ("items", at), item.id or str(at + 1)
+            if len(self.problems) > MOST_SHOWN:
+                return
             if place in self.left_out:
                 continue
             if name in lines:

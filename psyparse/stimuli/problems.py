@@ -7,7 +7,7 @@ from pathlib import Path
 
 from psyparse.errors import PsyparseError
 
-MOST_SHOWN = 200
+MOST_SHOWN = 200  # past so many errors, the search for more may stop
 
 
 @dataclass(frozen=True, order=True)
@@ -29,7 +29,7 @@ class StimulusError(PsyparseError):
     def __str__(self) -> str:
         lines = [f"{self.path}:{one.line}: {one.text}" if one.line else one.text for one in self.problems[:MOST_SHOWN]]
         if len(self.problems) > MOST_SHOWN:
-            lines.append(f"... and {len(self.problems) - MOST_SHOWN} more.")
+            lines.append("... and more.")
         return "\n".join(lines)
 
 

@@ -109,9 +109,16 @@ class Reading:
             return False
         if self.tag and other.tag and self.tag != other.tag:
             return False
-        pairs = ((one, two) for one in self.starts or ((),) for two in other.starts or ((),))
-        alike = any(one[: len(two)] == two[: len(one)] for one, two in pairs)
+        alike = not (self.path and other.path) or self._continues(other) or other._continues(self)
         return alike and not set(self.anchors(context)).isdisjoint(other.anchors(context))
+
+    def _continues(self, other: Reading) -> bool:
+        """Whether one of these paths begins with one of the other's."""
+        return not self._prefixes.isdisjoint(other.starts)
+
+    @functools.cached_property
+    def _prefixes(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(start[: end + 1] for start in self.starts for end in range(len(start)))
 
     def spelled_out(self, context: Tree, foot: str) -> Step | None:
         """The barest candidate of this reading: its first `path`, then the foot, at its lowest anchor."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 from psyparse.errors import PsyparseError
 from psyparse.grammar.paths import Kind, Step, frontier, increments
@@ -116,7 +116,7 @@ def _ambiguity(trial: Trial, scheme: Scheme, spec: ModelSpec) -> Ambiguity:
     if context is None or step is None:
         raise PsyparseError("the normalised tree leaves the critical word nothing to attach to.\nCheck the tree.")
     view = spec.view(context, step.path.foot, trial.words[: trial.critical + 1])
-    readings = sorted((name, astuple(reading)) for name, reading in trial.readings.items())
+    readings = sorted((name, repr(reading)) for name, reading in trial.readings.items())
     input_id = "i" + hashlib.sha256(repr((view, readings)).encode()).hexdigest()[:10]  # text, even to a spreadsheet
     return Ambiguity(trial, tree, context, step, fallbacks(trial.readings, context, step), input_id)
 
@@ -156,9 +156,10 @@ def _faults(ambiguity: Ambiguity) -> Iterator[str]:
         yield f'reading "{name}" needs {need}, but before "{step.word}" it is {edge}.\n{remedy}'
     if None in _tags(ambiguity.trial) and len(_tags(ambiguity.trial)) > 1:
         yield "only some of the readings have a tag.\nGive each a tag, or none."
+    steps = ambiguity.fallback.values()
+    picked = {name: {it for it in steps if reading.matches(context, it)} for name, reading in readings.items()}
     for (one, first), (two, second) in itertools.combinations(readings.items(), 2):
-        shared = any(first.matches(context, it) and second.matches(context, it) for it in ambiguity.fallback.values())
-        if shared or first.overlaps(second, context):
+        if picked[one] & picked[two] or first.overlaps(second, context):
             yield overlap(one, two, step.word)
     if not absent and not any(reading.matches(context, step) for reading in readings.values()):
         place = "above the root" if step.path.kind == Kind.ABOVE else f"at node {step.depth + 1} of {edge}"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from psyparse.errors import PsyparseError
@@ -19,7 +20,7 @@ from psyparse.stimuli.importing.sheets import (
     read_delimited,
     read_workbook,
 )
-from psyparse.stimuli.problems import Problem, StimulusError, choose_from
+from psyparse.stimuli.problems import MOST_SHOWN, Problem, StimulusError, choose_from
 from psyparse.stimuli.trials import Stimuli, trial_name
 
 Responses = dict[tuple[str, str], float]
@@ -54,15 +55,14 @@ def _from_file(stimuli: Stimuli, human: Human, path: Path) -> Responses:
     if condition_column is not None or only is not None:
         columns = {only or "": sheet.column(human.column)}
     else:
-        headings = {key(sheet.heading(at)) for at in range(sheet.width)}
-        columns = {name: sheet.column(name) for name in stimuli.conditions if key(name) in headings}
+        columns = {name: sheet.column(name) for name in stimuli.conditions if key(name) in sheet.keys}
         if not columns:
             raise PsyparseError(
                 f"{path} names no condition.\n"
                 "Add a column headed condition, or a column for each; or say under human which condition it is of."
             )
     rows = sheet.selected(sheet.rows, human.where.items())
-    items = dict.fromkeys(trial.item for trial in stimuli.trials)
+    items, conditions = _spellings(trial.item for trial in stimuli.trials), _spellings(stimuli.conditions)
     width = max(at for at in range(sheet.width) if sheet.heading(at)) + 1
     cells = [_ungrouped(row.cell(at)) for row in rows for at in columns.values()]
     marks = {mark for text in cells for mark in ".," if mark in text and len(text) > 1 and not _GROUPED.match(text)}
@@ -76,7 +76,7 @@ def _from_file(stimuli: Stimuli, human: Human, path: Path) -> Responses:
             item = _one_of(row.cell(item_column), items, "item")
             for condition, at in columns.items():
                 if condition_column is not None:
-                    condition = _one_of(row.cell(condition_column), stimuli.conditions, "condition")
+                    condition = _one_of(row.cell(condition_column), conditions, "condition")
                 if (line := lines.setdefault((item, condition), row.number)) != row.number:
                     raise PsyparseError(
                         f"{trial_name(item, condition)} is on line {line} too.\n"
@@ -87,6 +87,8 @@ def _from_file(stimuli: Stimuli, human: Human, path: Path) -> Responses:
                     found[item, condition] = _number(row.cell(at), marks if sheet.ragged else {"."})
         except PsyparseError as error:
             problems.append(Problem(row.number, str(error)))
+            if len(problems) > MOST_SHOWN:
+                break
     if problems:
         raise StimulusError(path, problems)
     if not found:
@@ -110,11 +112,17 @@ def _headed(sheet: Sheet, kind: re.Pattern[str], name: str) -> int | None:
     return sheet.column(name) if len(columns) > 1 else next(iter(columns), None)
 
 
-def _one_of(name: str, known: Collection[str], kind: str) -> str:
-    alike = [name] if name in known else [other for other in known if folded(other) == folded(name)]
-    if len(alike) != 1:
-        raise PsyparseError(f'the stimuli have no {kind} "{name}".\n{choose_from(name, known)}')
-    return alike[0]
+def _spellings(names: Iterable[str]) -> dict[str, str]:
+    """Each name as it is, and folded where no other folds alike."""
+    exact = {name: name for name in names}
+    times = Counter(map(folded, exact))
+    return {folded(name): name for name in exact if times[folded(name)] == 1} | exact
+
+
+def _one_of(name: str, known: dict[str, str], kind: str) -> str:
+    if found := known.get(name) or known.get(folded(name)):
+        return found
+    raise PsyparseError(f'the stimuli have no {kind} "{name}".\n{choose_from(name, dict.fromkeys(known.values()))}')
 
 
 def _ungrouped(text: str) -> str:

@@ -11,7 +11,8 @@ from psyparse.stimuli.design import Design, _Part
 from psyparse.stimuli.experience import Experience
 from psyparse.stimuli.readings import Reading
 
-MAX_READINGS = 50
+MAX_SENTENCES = 20_000
+MAX_READINGS = 20
 MAX_CONDITIONS = 200
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -145,6 +146,8 @@ class StimulusFile(Inherited, Design):
     """The readings of each control condition that has none of its own."""
     experience: Experience | None = None
     """A change to what every network learns from: remove, replace or re-attach sentences, or set a ratio."""
+    structures: dict[Name, TrialEntry] | None = None
+    """Trees that `psyparse annotate` proposed. An item takes one in with YAML's merge key: `<<: *structure-1`."""
     items: Annotated[list[Item], Field(min_length=1)]
     """The items."""
 

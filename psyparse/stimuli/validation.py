@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from psyparse.stimuli.document import Node, Place
-from psyparse.stimuli.problems import Problem, choose_from
-from psyparse.stimuli.schema import StimulusFile
+from psyparse.stimuli.problems import MOST_SHOWN, Problem, choose_from
+from psyparse.stimuli.schema import MAX_SENTENCES, StimulusFile
 
 _SHAPES = {"list": "a list", "dict": "a mapping"}
 _KINDS = {
@@ -32,13 +32,16 @@ def validate(document: Node) -> tuple[StimulusFile | None, set[Place], list[Prob
     """The file without its faulty keys and items, the places left out, and why. The rest can then be checked too."""
     content = dict(document.value)
     left_out: set[Place] = set()
+    if _sentences(content.get("items")) > MAX_SENTENCES:
+        text = f"the file has more than {MAX_SENTENCES:,} sentences.\nSplit it into several files."
+        return None, left_out, [Problem(document.line_of(("items",)), text)]
     problems: list[Problem] = []
     while True:
         try:
             return StimulusFile.model_validate(content), left_out, problems
         except ValidationError as error:
             faults = error.errors(include_url=False)
-        problems += [Problem(document.line_of(fault["loc"]), _in_words(fault, content)) for fault in faults]
+        problems += [Problem(document.line_of(one["loc"]), _in_words(one, content)) for one in faults[: MOST_SHOWN + 1]]
         places = {fault["loc"][: 2 if fault["loc"][:1] == ("items",) else 1] for fault in faults}
         if places & ({(), ("items",)} | left_out):
             return None, left_out, problems
@@ -47,6 +50,11 @@ def validate(document: Node) -> tuple[StimulusFile | None, set[Place], list[Prob
         if isinstance(content.get("items"), list):
             # A faulty item leaves a blank, so that the others keep their numbers.
             content["items"] = [None if ("items", at) in places else item for at, item in enumerate(content["items"])]
+
+
+def _sentences(items: Any) -> int:
+    cells = [item.get("conditions") if isinstance(item, dict) else None for item in items or ()]
+    return sum(len(each) if isinstance(each, dict) else 1 for each in cells) if isinstance(items, list) else 0
 
 
 def _in_words(fault: Any, content: dict[str, Any]) -> str:

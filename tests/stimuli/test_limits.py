@@ -105,8 +105,10 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for 
         ("- a *b* " + "c " * 5000, "more than 200 words"),
         ("- a *b* " + "c," * 5000, "more than 200 words"),
         ("#" * 10_000_001, "larger than 10 MB"),
+        ("- &a a *b*\n" + "- *a\n" * 20_000, "more than 20,000 sentences"),
+        ("- a b\n" * 1000, r"\.\.\. and more\.$"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_huge_yaml_is_refused(write, text, message):
     with pytest.raises(PsyparseError, match=message):
@@ -132,6 +134,21 @@ def test_huge_or_damaged_workbooks_are_refused(tmp_path, rows, message):
             new.writestr(name, page if name.endswith("sheet1.xml") else old.read(name), zipfile.ZIP_DEFLATED)
     with pytest.raises(PsyparseError, match=message):
         import_stimuli(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,c\n" + "It fell down.,It sank down.,It lay down.\n" * 7000, "20,000 sentences"),
+        ("sentence" + ",x" * 500 + "\n" + ("It fell down." + ",1" * 500 + "\n") * 201, "other cells"),
+        ("sentence\n" + "a " * 100_000, ":2: a cell holds more than"),
+    ],
+    ids=range(3),
+)
+def test_huge_sheets_are_refused(tmp_path, text, message):
+    (tmp_path / "sheet.csv").write_text(text)
+    with pytest.raises(PsyparseError, match=message):
+        import_stimuli(tmp_path / "sheet.csv")
 
 
 def test_deep_json_is_refused(tmp_path):

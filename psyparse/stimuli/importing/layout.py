@@ -85,7 +85,7 @@ def find_layout(sheet: Sheet, choices: Choices) -> Layout:
 
 def sentence_columns(sheet: Sheet) -> list[int]:
     """The columns that hold stimuli, to judge by their headers and their cells."""
-    candidates = [column for column in range(sheet.width) if column not in sheet.headed(_NOT_STIMULI)]
+    candidates = sorted(set(range(sheet.width)).difference(sheet.headed(_NOT_STIMULI)))
     marked = [column for column in candidates if _mostly(sheet, column, _is_marked_sentence)]
     named = [column for column in sheet.headed(SENTENCE) if _mostly(sheet, column, lambda text: " " in text)]
     if named and set(marked) <= set(named):
@@ -147,7 +147,7 @@ def _sentences(sheet: Sheet, choices: Choices, taken: set[int | None]) -> dict[s
             f"the columns are {listed(map(sheet.name, range(sheet.width)), 20)}.\n"
             "Name it with --sentence COLUMN, or name the regions with --regions FIRST:LAST."
         )
-    _only(sheet, [column for column in columns if column in sheet.headed(SENTENCE)], "--sentence CONDITION=LETTER")
+    _only(sheet, [column for column in sheet.headed(SENTENCE) if column in columns], "--sentence CONDITION=LETTER")
     return {sheet.name(column) if len(columns) > 1 else "": (column,) for column in columns}
 
 

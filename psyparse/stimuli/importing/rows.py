@@ -21,7 +21,10 @@ from psyparse.stimuli.importing.records import (
 )
 from psyparse.stimuli.importing.sheets import Row, Sheet, folded, key, plain
 from psyparse.stimuli.problems import listed
+from psyparse.stimuli.schema import MAX_SENTENCES
 from psyparse.stimuli.sentences import Marked
+
+MAX_KEPT = 100_000  # cells besides the sentences
 
 _DIVIDER = re.compile(r" ?\| ?| ?/ |(?<= )/")
 
@@ -32,12 +35,15 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
     layout = find_layout(sheet, choices)
     found = Found(notes=list(layout.notes), comments=[" ".join(filter(None, row.cells)) for row in sheet.title])
     rows = _selected(sheet, _with_sentences(sheet, layout, found), choices.where, found)
+    if len(rows) * len(layout.versions) > MAX_SENTENCES:
+        raise PsyparseError(f"{sheet.where} has more than {MAX_SENTENCES:,} sentences.\nTake some with --where.")
     wide = len(layout.versions) > 1
     # In a wide sheet a condition column that no longer varies says nothing more.
     varying = [at for at in layout.conditions if not wide or len({key(row.cell(at)) for row in rows}) > 1]
-    kept = {
-        at: sheet.name(at) for at in range(sheet.width) if at not in layout.used - {*layout.conditions} | {*varying}
-    }
+    used = layout.used - {*layout.conditions} | {*varying}
+    kept = {at: sheet.name(at) for at in range(sheet.width) if at not in used}
+    if sum(bool(row.cell(at)) for row in rows for at in kept) > MAX_KEPT:
+        raise PsyparseError(f"{sheet.where} has more than {MAX_KEPT:,} other cells to keep.\nDelete some columns.")
     if layout.item is None and (varying or choices.in_order):
         raise PsyparseError(
             f"{sheet.where}:{rows[0].number}: no column says which rows are one item in different conditions.\n"

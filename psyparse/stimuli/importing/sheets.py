@@ -65,6 +65,11 @@ class Sheet:
         """The number of columns."""
         return max(len(row.cells) for row in (self.header or Row(0, ()), *self.rows))
 
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each column's header, as `key` gives it."""
+        return [key(self.heading(column)) for column in range(self.width)]
+
     def heading(self, column: int) -> str:
         """A column's header, which may be blank."""
         return self.header.cell(column) if self.header else ""
@@ -72,18 +77,18 @@ class Sheet:
     def name(self, column: int) -> str:
         """A name that no other column has: its header, with its letter if that is blank or repeated."""
         heading = self.heading(column)
-        if heading and self.header and [key(cell) for cell in self.header.cells].count(key(heading)) == 1:
+        if heading and self.keys.count(self.keys[column]) == 1:
             return heading
         return f"{heading} ({letter(column)})" if heading else f"column {letter(column)}"
 
     def headed(self, pattern: re.Pattern[str]) -> list[int]:
         """The columns whose header is of some kind."""
-        return [column for column in range(self.width) if pattern.fullmatch(key(self.heading(column)))]
+        return [column for column, each in enumerate(self.keys) if pattern.fullmatch(each)]
 
     def column(self, wanted: str) -> int:
         """The column with this header or, failing that, this letter."""
         columns = range(self.width)
-        found = [column for column in columns if self.heading(column) and key(self.heading(column)) == key(wanted)]
+        found = [column for column in columns if self.keys[column] and self.keys[column] == key(wanted)]
         found = found or [column for column in columns if wanted.strip() in (letter(column), self.name(column))]
         if len(found) > 1:
             letters = " or ".join(map(letter, found))
@@ -168,6 +173,8 @@ def read_delimited(path: Path, named: Collection[str], encoding: str | None = No
     try:
         return _sheet(str(path), _rows(numbered(), str(path)), named, ragged=True)
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise _too_large(f"{path}:{read[-1] + 1}: a cell", f"{csv.field_size_limit():,} characters") from error
         raise PsyparseError(
             f"{path}:{read[-1] + 1}: a quote mark opens a cell here that does not end as it should ({error}).\n"
             'Put the whole cell in quotes, with each " inside it doubled; a spreadsheet program does so for you.'
