@@ -44,12 +44,15 @@ def _names(text: str | None) -> list[str] | None:
 def _selector(text: str | None) -> dict[str, object] | None:
     if found := re.fullmatch(r"\s*(ambiguous|unambiguous|pattern)\s*[:=]\s*(.*)", text or "", re.I | re.S):
         return {found[1].lower(): found[2]}
-    return None if text is None else {"reading": _names(text)}
+    if text is None:
+        return None
+    # A bare word is never a pattern: a misspelt reading would select the sentences with that word.
+    return {"pattern": text} if re.search(r"[<>{/]", text) else {"reading": _names(text)}
 
 
 def _ratio(text: str | None) -> dict[str, str] | None:
     parts = [re.fullmatch(r"(.+?)\s*[:=]\s*([^:=]+)", part) for part in _names(text) or ()]
-    if not all(parts):
+    if len(parts) == 1 or not all(parts):
         raise PsyparseError(f'--ratio: cannot read "{text}".\nWrite it as high=3,low=1.')
     return {part[1]: part[2] for part in parts if part} or None
 

@@ -28,13 +28,15 @@ def tree_at(draw: Draw, sentence: int) -> Tree:
 class Stock:
     """The sentences of a draw and those made from them, each with its cases."""
 
-    def __init__(self, draw: Draw, selections: Sequence[Selection], empties: bool) -> None:
+    def __init__(self, draw: Draw, selections: Sequence[Selection], banned: Sequence[Selection], empties: bool) -> None:
         self.draw, self.selections, self.empties = draw, tuple(selections), empties
         self.table = draw.table(empties)
         self.cases = self._cases(draw, self.table)
         self.tally = [tuple(map(len, each)) for each in self.cases]
         self.texts = texts_of(self.table)
-        self.barred = {self.texts[at] for at in draw.excluded}
+        self.banned = tuple(banned)  # what earlier changes took away, and no new sentence may bring back
+        unwanted = (at for each in banned for at in self.table.sentence[each.find(draw, self.table, empties)])
+        self.barred = {self.texts[at] for at in (*draw.excluded, *unwanted)}
         self.made: list[Tree] = []
         self._moves: dict[tuple[int, int], int | None] = {}
 

@@ -7,7 +7,7 @@ depend on its own seed alone. Its grammar only gains, so that networks choose am
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,6 +31,7 @@ class TrainingSets(Draw):
     changes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_COLUMNS), compare=False)
     counts: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
     selections: tuple[Selection, ...] = ()
+    banned: tuple[Selection, ...] = ()  # taken away altogether, by this change or an earlier one
     empties: bool = False
 
     @property
@@ -42,13 +43,17 @@ class TrainingSets(Draw):
         return f"<TrainingSets of {self.treebank.name}: {len(self.samples)} samples, {len(self.changes)} changes>"
 
 
+def _stock(draw: Draw, selections: Sequence[Selection], empties: bool) -> Stock:
+    return Stock(draw, selections, draw.banned if isinstance(draw, TrainingSets) else (), empties)
+
+
 def _means(counts: pd.DataFrame) -> pd.DataFrame:
     train = counts[counts["part"] == "train"]
     return train.groupby("selection", sort=False)[["before", "after"]].mean().reset_index()
 
 
-def _changed(stock: Stock, change: Callable[[Part], None], summary: str) -> TrainingSets:
-    """Change every part of every sample, then count the result by a new search."""
+def _changed(stock: Stock, change: Callable[[Part], None], summary: str, ban: bool = False) -> TrainingSets:
+    """Change every part of every sample, then count the result by a new search. `ban` the first selection for good."""
     draw, samples, rows = stock.draw, [], []
     log: list[tuple[object, ...]] = []
     for sample in draw.samples:
@@ -65,7 +70,7 @@ def _changed(stock: Stock, change: Callable[[Part], None], summary: str) -> Trai
     trees = [*(each.tree for each in (draw.added.sentences if draw.added else ())), *stock.made]
     added = Treebank.from_trees(trees, "reattached", draw.treebank.scheme) if stock.made else draw.added
     result = dataclasses.replace(draw, samples=tuple(samples), added=added)
-    found = Stock(result, stock.selections, stock.empties) if stock.made else stock
+    found = Stock(result, stock.selections, (), stock.empties) if stock.made else stock
     counts = []
     parts_after = (getattr(sample, name) for sample in samples for name in PARTS)
     for (network, name, before, expected), sentences in zip(rows, parts_after, strict=True):
@@ -81,7 +86,7 @@ def _changed(stock: Stock, change: Callable[[Part], None], summary: str) -> Trai
     if isinstance(draw, TrainingSets) and len(draw.changes):
         changes = pd.concat([draw.changes, changes], ignore_index=True)
     kept = draw.treebank, result.samples, added, tuple(notes), draw.excluded
-    return TrainingSets(*kept, changes=changes, counts=table, selections=stock.selections, empties=stock.empties)
+    return TrainingSets(*kept, changes, table, stock.selections, stock.banned + stock.selections[:ban], stock.empties)
 
 
 def _note(summary: str, changes: pd.DataFrame, counts: pd.DataFrame) -> str:
@@ -118,7 +123,7 @@ def _some(share: float) -> str:
 
 def remove(draw: Draw, selection: Selection, *, share: float = 1, empties: bool = False) -> TrainingSets:
     """Take out the sentences that hold a case, or a share of them. The sets shrink."""
-    stock = Stock(draw, [selection], empties)
+    stock = _stock(draw, [selection], empties)
     stock.require(0)
 
     def change(part: Part) -> None:
@@ -129,14 +134,14 @@ def remove(draw: Draw, selection: Selection, *, share: float = 1, empties: bool 
                 "Select fewer, or replace them."
             )
 
-    return _changed(stock, change, f'{_some(share)} sentences with "{selection.name}" were removed')
+    return _changed(stock, change, f'{_some(share)} sentences with "{selection.name}" were removed', share == 1)
 
 
 def replace(
     draw: Draw, selection: Selection, others: Selection | None = None, *, share: float = 1, empties: bool = False
 ) -> TrainingSets:
     """Swap the sentences that hold a case for ones that hold none, and that hold a case of `others` if it is given."""
-    stock = Stock(draw, [selection] if others is None else [selection, others], empties)
+    stock = _stock(draw, [selection] if others is None else [selection, others], empties)
     stock.require(0)
     what = f'with "{others.name}" instead' if others else f'without "{selection.name}"'
 
@@ -144,7 +149,9 @@ def replace(
         _take_out(part, share)
         part.refill(lambda tally: not tally[0] and all(tally[1:]), what)
 
-    return _changed(stock, change, f'{_some(share)} sentences with "{selection.name}" gave way to sentences {what}')
+    return _changed(
+        stock, change, f'{_some(share)} sentences with "{selection.name}" gave way to sentences {what}', share == 1
+    )
 
 
 def set_aside(draw: Draw, sentences: Collection[int], *, empties: bool = False) -> TrainingSets:
@@ -178,7 +185,8 @@ def reattach(
 ) -> TrainingSets:
     """Move the selected phrases so that they become cases of `to`. A sentence that does not allow it is replaced."""
     selection.require_words()
-    stock = Stock(draw, [(selection - to).named(selection.name), to], empties)
+    some_are_there = len((selection & to).rows(draw.treebank, empties)) > 0
+    stock = _stock(draw, [(selection - to).named(selection.name + ", elsewhere" * some_are_there), to], empties)
     stock.require(0)
     _require_a_move(stock, 0, 1)
 
@@ -187,7 +195,9 @@ def reattach(
         part.move(0, 1, _portion(share, had))
         part.balance((had - _portion(share, had),), "Take a larger treebank, or re-attach a smaller share.")
 
-    return _changed(stock, change, f'{_some(share)} cases of "{selection.name}" were re-attached as "{to.name}"')
+    return _changed(
+        stock, change, f'{_some(share)} cases of "{selection.name}" were re-attached as "{to.name}"', share == 1
+    )
 
 
 def _rebalanced(
@@ -195,7 +205,7 @@ def _rebalanced(
 ) -> TrainingSets:
     if by not in ("replacing", "reattaching"):
         raise PsyparseError(f'A ratio cannot be set by "{by}".\nChoose replacing or reattaching.')
-    stock = Stock(draw, pair, empties)
+    stock = _stock(draw, pair, empties)
     stock.require(0, 1)
     if shared := sum(len(set(first) & set(second)) for first, second in stock.cases):
         raise PsyparseError(
@@ -206,13 +216,15 @@ def _rebalanced(
         commoner = int(np.argmax(stock.total(range(len(draw.treebank)))))
         _require_a_move(stock, commoner, 1 - commoner)
     remedy = "Ask for a milder ratio or fewer cases, or take a coarser grain or a larger treebank."
+    if by == "replacing":
+        remedy += " If the readings differ only in site, set the ratio by reattaching."
 
     def change(part: Part) -> None:
         wanted = aim(part)
         if by == "reattaching":
             surplus = part.total[0] - wanted[0]
             part.move(int(surplus < 0), int(surplus >= 0), abs(surplus))
-        part.balance(wanted, remedy + " Or set the ratio by reattaching." * (by == "replacing"))
+        part.balance(wanted, remedy)
 
     return _changed(stock, change, f"{summary}, by {by}")
 

@@ -14,6 +14,7 @@ from psyparse.stimuli.problems import choose_from, listed
 from psyparse.stimuli.readings import compiled
 
 CHANGES = ("remove", "replace", "reattach", "ratio", "reverse")
+_NO_FILE = "Give the stimulus file that defines it, or select by ambiguous, unambiguous or pattern."
 _Folded = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
@@ -145,7 +146,7 @@ class Experience(_Part):
                     yield ("experience", key, "pattern"), f"{key}: {error}"
         for key, name in named:
             if name not in known:
-                remedy = choose_from(name, known) if known else "Give the stimulus file that defines it."
+                remedy = choose_from(name, known) if known else _NO_FILE
                 yield ("experience", key), f'{key} names "{name}", which is not a reading.\n{remedy}'
 
 
@@ -157,8 +158,14 @@ def experience_of(keys: Mapping[str, Any], block: Experience | None = None) -> E
     try:
         return Experience.model_validate(given) if given else None
     except ValidationError as error:
-        faults = [
-            f"{fault['loc'][0] if fault['loc'] else 'The request'}: {fault.get('ctx', {}).get('error', fault['msg'])}"
-            for fault in error.errors()
-        ]
-        raise PsyparseError("\n".join(faults)) from error
+        raise PsyparseError("\n".join(map(_described, error.errors()))) from error
+
+
+def _described(fault: Mapping[str, Any]) -> str:
+    key = str(fault["loc"][0]) if fault["loc"] else "The request"
+    if own := fault.get("ctx", {}).get("error"):
+        return f"{key}: {own}"
+    meanings = {field.alias or name: field.description for name, field in Experience.model_fields.items()}
+    if key not in meanings:
+        return f'There is no key "{key}".\n{choose_from(key, meanings)}'
+    return f'{key} cannot be "{fault["input"]}": {fault["msg"].lower()}.\n{meanings[key]}'

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import psyparse as pp
-from tests.planted import planted
+from tests.planted import planted, planted_trees
 
 
 def preference_for_high(result):
@@ -88,3 +88,19 @@ def test_the_controls_of_experiment_3():
     assert table["natural", "low"] > 2 * table["natural", "high"]
     assert table["reversed", "high"] > 2 * table["reversed", "low"]
     assert abs(table["untrained", "low"] - table["untrained", "high"]) < 0.1
+
+
+def test_the_reattachment_control_undoes_a_planted_high_preference():
+    three_sites = [
+        pp.parse_tree(
+            f"(S (NP (DT the) (NN n{number}) (PP (IN of) (NP (DT the) (NN b) (PP (IN of) (NP (DT the) (NN c)))))"
+            " (SBAR (WHNP (WP who)) (S (VP (VBD sang))))) (VP (VBD left)) (. .))"
+        )
+        for number in range(100)
+    ]
+    treebank = pp.Treebank.from_trees(planted_trees(0, complex_share=0) + three_sites)
+    result = pp.replicate("sturt2003_2_reattachment", treebank=treebank, compute=pp.Compute(1), **quick())
+    table = result.findings["sturt2003_2_reattachment"].tables[0].frame.set_index(["networks", "training"])
+    before, after = (table.loc["with such a case", name] for name in ("as drawn", "re-attached"))
+    assert before.high > 0.6 and after.middle > 0.6
+    assert result.comparisons.set_index("result").ours["Re-attaching keeps the order of high and middle"] == "in 0 of 3"

@@ -144,6 +144,14 @@ def test_items_stay_out_of_training_unless_they_were_planted(items, copies, kept
     assert ("repeats the text of 1 item" if kept else "5 sentences with the text of an item") in draw.notes[-1]
 
 
+def test_a_later_change_brings_back_nothing_that_was_taken_away(starter):
+    adverbs = pp.by_pattern("ADVP")
+    draw = pp.replace(pp.remove(pp.draw_samples(starter, 0), adverbs), pp.ambiguous(starter.scheme, "PP"))
+    trees = starter.select(draw.samples[0].train).normalised(False)
+    assert (draw.changes.change == "replaced").sum() > 30
+    assert not any(node.label == "ADVP" for tree in trees for node in tree.nodes())
+
+
 def test_a_small_treebank_spares_test_sentences(items):
     draw = pp.sample(items(), treebank=planted(0.1), replace="high").draw
     (sample,) = draw.samples
@@ -164,7 +172,8 @@ def test_a_small_treebank_spares_test_sentences(items):
         ({"remove": "high", "test_cases": 500}, r"Cannot set 500 cases of \"high\" aside: \d+ different"),
         ({"remove": "hihg"}, 'Did you mean "high"'),
         ({"remove": "high", "replace": "low"}, "one change is needed"),
-        ({"remove": "high", "share": 2}, "share"),
+        ({"remove": "high", "share": 50}, 'share cannot be "50".*\n.*from 0 to 1'),
+        ({"remvoe": "high"}, 'Did you mean "remove"'),
         ({"remove": {"ambiguous": "relativ"}}, 'Did you mean "relative"'),
         ({"reattach": "high", "to": "0"}, "not a reading"),
         ({"reattach": "high", "to": "9"}, "none can be re-attached"),
