@@ -189,7 +189,8 @@ def _against_grammar(
         readings, picked = one.trial.readings, {}
         for key, reading in readings.items():
             foot = reading.tag or one.foot
-            picked[key] = set(reading.among(one.context, grammar.forest(one.context, foot)))
+            steps = [step._replace(word=one.step.word) for step in grammar.forest(one.context, foot)]
+            picked[key] = set(reading.among(one.context, steps))
             if picked[key]:
                 continue
             nothing = f'reading "{key}" matches no attachment of a {foot} that {name} allows here'

@@ -198,7 +198,7 @@ class _Loader:
     def readings(self, entries: dict[str, ReadingEntry] | None, place: Place) -> dict[str, Reading]:
         readings = {}
         for name, entry in (entries or {}).items():
-            readings[name] = entry.reading()
+            readings[name] = entry.reading(self.scheme)
             if entry.pattern:
                 self.faulty.add(readings[name])
                 with self.reporting((*place, name, "pattern"), f'reading "{name}"'):

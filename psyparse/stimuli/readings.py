@@ -5,11 +5,14 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from psyparse.grammar.paths import Kind, Path, Step, frontier
-from psyparse.treebank.tree import Tree
+from psyparse.treebank import Scheme, Tree
+
+if TYPE_CHECKING:
+    from psyparse.search import Pattern
 
 
 def ordinal(number: int) -> str:
@@ -19,7 +22,7 @@ def ordinal(number: int) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def compiled(pattern: str) -> Any:
+def compiled(pattern: str) -> Pattern:
     """A reading's search pattern, ready to use."""
     from psyparse.search import compile_pattern
 
@@ -42,21 +45,18 @@ class Reading:
     above: str | None = None
     pattern: str | None = None
     tag: str | None = None  # the critical word's; None: the tag in the item's tree
+    scheme: Scheme | None = field(default=None, compare=False, repr=False)  # for a pattern's head relations
 
     def matches(self, context: Tree | None, step: Step) -> bool:
         """Whether joining `step` to `context` is this reading."""
-        if context is None or not self.matches_path(step.path):
-            return False
-        if self.pattern is not None:
-            return (self.tag in (None, step.path.foot)) and compiled(self.pattern).accepts(context, step)
-        return step.depth in self.anchors(context)
+        return context is not None and bool(self.among(context, [step]))
 
     def among(self, context: Tree, steps: Sequence[Step]) -> list[Step]:
         """The candidates of a forest that are this reading."""
         if self.pattern is None:
             depths = self.anchors(context)
             return [step for step in steps if step.depth in depths and self.matches_path(step.path)]
-        accepted = itertools.compress(steps, compiled(self.pattern).accepts_each(context, steps))
+        accepted = itertools.compress(steps, compiled(self.pattern).accepts_each(context, steps, self.scheme))
         return [step for step in accepted if self.tag in (None, step.path.foot)]
 
     def matches_path(self, path: Path) -> bool:

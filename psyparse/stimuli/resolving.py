@@ -111,6 +111,8 @@ def _ambiguity(trial: Trial, scheme: Scheme, spec: ModelSpec) -> Ambiguity:
     if tree is None or not tree.children:
         raise PsyparseError("the tree has no phrase with a word in it.\nCheck its brackets.")
     trial = _as_split(trial, [leaf.word for leaf in tree.tokens()], len(written.tokens()))
+    if any(reading.pattern for reading in trial.readings.values()):  # the treebank may not be the one the file names
+        trial = replace(trial, readings={name: replace(one, scheme=scheme) for name, one in trial.readings.items()})
     assert trial.critical is not None
     context, step = next(itertools.islice(increments(tree), trial.critical, None), (None, None))
     if context is None or step is None:
@@ -156,8 +158,8 @@ def _faults(ambiguity: Ambiguity) -> Iterator[str]:
         yield f'reading "{name}" needs {need}, but before "{step.word}" it is {edge}.\n{remedy}'
     if None in _tags(ambiguity.trial) and len(_tags(ambiguity.trial)) > 1:
         yield "only some of the readings have a tag.\nGive each a tag, or none."
-    steps = ambiguity.fallback.values()
-    picked = {name: {it for it in steps if reading.matches(context, it)} for name, reading in readings.items()}
+    steps = list(ambiguity.fallback.values())
+    picked = {name: set(reading.among(context, steps)) for name, reading in readings.items()}
     for (one, first), (two, second) in itertools.combinations(readings.items(), 2):
         if picked[one] & picked[two] or first.overlaps(second, context):
             yield overlap(one, two, step.word)

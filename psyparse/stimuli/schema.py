@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from psyparse.stimuli.design import Design, _Part
 from psyparse.stimuli.experience import Experience
 from psyparse.stimuli.readings import Reading
+from psyparse.treebank import Scheme
 
 MAX_SENTENCES = 20_000
 MAX_READINGS = 20
@@ -52,10 +53,10 @@ class ReadingEntry(_Part):
             raise ValueError("path takes labels apart by spaces.\nFor example: SBAR WHNP.")
         return self
 
-    def reading(self) -> Reading:
+    def reading(self, scheme: Scheme) -> Reading:
         """The reading that this entry defines."""
         path = tuple(" ".join(labels.split()) for labels in self.path)
-        return Reading(self.anchor, self.site, path, self.above, self.pattern, self.tag)
+        return Reading(self.anchor, self.site, path, self.above, self.pattern, self.tag, scheme)
 
 
 Readings = Annotated[dict[Name, ReadingEntry], Field(min_length=1, max_length=MAX_READINGS)]
