@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from psyparse.stimuli import Stimuli
     from psyparse.treebank import Treebank
 
-WHAT = "Readings of the file, apart by commas; or ambiguous:relative, unambiguous:PP, pattern:'NP < SBAR'."
+WHAT = "Readings of the file, apart by commas; or ambiguous:relative, unambiguous:PP, pattern:'@NP < @SBAR'."
 SentencesOption = Annotated[int | None, typer.Option(min=1, help="Sentences in each training set. [default: 500]")]
 CasesOption = Annotated[int | None, typer.Option(help="The two readings' total in a training set. [default: as drawn]")]
 GrainOption = Annotated[

@@ -145,7 +145,7 @@ def test_items_stay_out_of_training_unless_they_were_planted(items, copies, kept
 
 
 def test_a_later_change_brings_back_nothing_that_was_taken_away(starter):
-    adverbs = pp.by_pattern("ADVP")
+    adverbs = pp.by_pattern("@ADVP")
     draw = pp.replace(pp.remove(pp.draw_samples(starter, 0), adverbs), pp.ambiguous(starter.scheme, "PP"))
     trees = starter.select(draw.samples[0].train).normalised(False)
     assert (draw.changes.change == "replaced").sum() > 30
