@@ -1,6 +1,6 @@
 """How often each test rejects its own null, in seeded simulations where items are duplicated.
 
-    python benchmarks/calibration.py [--runs 2000]
+    python -m benchmarks.calibration [--runs 2000]
 
 A run makes a table of scores and takes it through the same code as a report. A rate's standard error is 0.005 at
 2,000 runs.
