@@ -22,7 +22,7 @@ _LENGTHS = {"short": "", "long": "(JJ famous) (JJ young)"}
 def factorial(items: int) -> dict[str, Any]:
     """The keys of a stimulus file: a 2 by 2 study of relative clauses, with whole trees of some 17 words."""
     shapes = list(itertools.product(_OPENINGS, _VERBS, _NOUNS, _NOUNS))
-    entries = []
+    entries: list[dict[str, Any]] = []
     for number, (opening, verb, first, second) in enumerate(random.Random(0).sample(shapes, items), 1):
         cells = {}
         for (length, adjectives), (pronoun, tag) in itertools.product(_LENGTHS.items(), _PRONOUNS.items()):

@@ -10,12 +10,14 @@ from markupsafe import Markup
 from psyparse.experiments import averages
 from psyparse.grammar.paths import Path, moves, outline
 from psyparse.report.tables import probability
-from psyparse.report.trees import Marks, attached, tree_svg
+from psyparse.report.trees import Marks, attached, lay_out, tree_svg
 from psyparse.stimuli import Ambiguity
 from psyparse.treebank.tree import EMPTY, Tree
 
 if TYPE_CHECKING:
     from psyparse.experiments.run import RunResult
+
+_PIXELS = 13
 
 
 class Attachment(NamedTuple):
@@ -29,7 +31,7 @@ class Attachment(NamedTuple):
 
     def svg(self) -> Markup:
         """For a page."""
-        return tree_svg(self.tree, self.marks)
+        return tree_svg(self.tree, self.marks, _PIXELS)
 
 
 class Example(NamedTuple):
@@ -37,6 +39,11 @@ class Example(NamedTuple):
 
     ambiguity: Ambiguity
     attachments: list[Attachment]
+
+    @property
+    def width(self) -> float:
+        """Of its widest tree on a page, in pixels."""
+        return _PIXELS * max(lay_out(each.tree, each.marks).width for each in self.attachments)
 
 
 def examples(result: RunResult) -> list[Example]:

@@ -35,14 +35,21 @@ def write_index(runs: Sequence[tuple[RunResult, Path]], out: str | os.PathLike[s
     if len(frame):
         files["comparison.tex"] = table.latex()
     if len(effects := frame.dropna(subset="log_odds")):
-        labels = effects["title"] if frame["file"].nunique() == 1 else effects["file"] + ": " + effects["title"]
+        labels = (
+            effects["title"]
+            if frame["file"].nunique() == 1
+            else effects["file"].map(lambda file: Path(file).stem) + ": " + effects["title"]
+        )
         effects = effects.assign(label=labels, series=effects["model"] + " on " + effects["treebank"])
         figures = figure_files(plots.intervals_plot(effects, "Log-odds"), "comparison", png)
         files |= {Path(name).name: content for name, content in figures.items()}  # a report may be named `figures`
+    by_file: dict[Path, list[tuple[RunResult, str, list[str]]]] = {}
+    for result, folder in runs:
+        by_file.setdefault(result.stimuli.path, []).append((result, _link(folder, out), overview.setting(result)))
     files["index.html"] = render(
         "index.html",
-        title=f"{len(runs)} runs of psyparse",
-        runs=[(result, _link(folder, out), overview.setting(result)) for result, folder in runs],
+        title=runs[0][0].stimuli.title if len(by_file) == 1 else f"{len(by_file)} experiments",
+        by_file=list(by_file.values()),
         sentences=comparison.sentences,
         table=table,
         files=files,

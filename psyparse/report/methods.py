@@ -41,14 +41,14 @@ def method(result: RunResult) -> list[str]:
     return [text for part in (_training, _items, _statistics) if (text := " ".join(part(result)))]
 
 
-def references(result: RunResult) -> list[str]:
-    """The works that `method` cites, and the treebank's."""
-    text = " ".join(method(result))
+def references(result: RunResult, text: str) -> list[str]:
+    """The works that a text cites, and the treebank's."""
     return sorted(filter(None, [result.treebank.citation, *(work for key, work in _WORKS.items() if key in text)]))
 
 
 def _training(result: RunResult) -> Iterator[str]:
     spec, treebank, samples = result.spec, result.treebank, result.draw.samples
+    weighted = spec.sees != "frontier"  # the baselines see no more than that
 
     def size(part: str) -> str:
         sizes = [len(getattr(sample, part)) for sample in samples]
@@ -57,7 +57,7 @@ def _training(result: RunResult) -> Iterator[str]:
     yield (
         f"Attachment preferences were simulated with psyparse {__version__}, in which each word joins the incremental"
         " tree by a connection path from a dynamic grammar, and a model ranks the possible attachments (Sturt et al.,"
-        f" 2003). The model was {spec.label}: {spec.description}{f', with {spec.units} units' if spec.epochs else ''}."
+        f" 2003). The model was {spec.label}: {spec.description}{f', with {spec.units} units' if weighted else ''}."
     )
     if spec.language_model:
         yield f"The language model was {spec.language_model}."
@@ -72,25 +72,30 @@ def _training(result: RunResult) -> Iterator[str]:
     who = f"A base network and {counted(count, 'replication network')} each" if count else "One network"
     start = f"{who} took a grammar from a random pool of {size('pool')} sentences (seed {result.seed})"
     if spec.epochs:
-        yield (
-            f"{start}, with {size('train')} for training, {size('validation')} for validation and {size('test')} for"
-            " testing."
-        )
-        yield _optimisation(spec)
+        validation = "" if spec.reads_words else f", {size('validation')} for validation"
+        yield f"{start}, with {size('train')} for training{validation} and {size('test')} for testing."
+        yield from _optimisation(spec)
     else:
-        yield f"{start}, of which {size('test')} served for testing. This model has no weights to train."
+        yield f"{start}, of which {size('test')} served for testing."
+        yield "The weights kept their random initial values." if weighted else "This model has no weights to train."
     yield from result.draw.notes
 
 
-def _optimisation(spec: ModelSpec) -> str:
+def _optimisation(spec: ModelSpec) -> Iterator[str]:
     if spec.optimiser == "sgd":
         how = f"stochastic gradient descent with momentum (learning rate {spec.rate:g}"
     else:
-        how = f"AdamW (Loshchilov & Hutter, 2019; peak learning rate {spec.rate:g}"
-    return (
-        f"Training minimised cross-entropy by {how}, weight decay {spec.decay:g}, batch size {spec.batch}) for up to"
-        f" {counted(spec.epochs, 'epoch')}, and kept the weights that did best on the validation sentences."
-    )
+        how = f"AdamW (Loshchilov & Hutter, 2019; learning rate falling linearly from {spec.rate:g}"
+    how = f"Training minimised cross-entropy by {how}, weight decay {spec.decay:g}, batch size {spec.batch})"
+    epochs = counted(spec.epochs, "epoch")
+    if spec.reads_words:
+        yield f"{how} for {epochs}, beginning with a short warm-up."
+        return
+    yield f"{how} for up to {epochs}, and kept the weights that did best on the validation sentences."
+    if spec.share:
+        yield f"Each child position's weights were mixed with a matrix common to all, in proportion {spec.share:g}."
+    if spec.grain:
+        yield f"The gradient of candidates with a probability below {spec.grain:g} was estimated by sampling."
 
 
 def _items(result: RunResult) -> Iterator[str]:
@@ -108,6 +113,11 @@ def _items(result: RunResult) -> Iterator[str]:
         yield "A reading's probability was the sum over the attachments that it covers."
     else:
         yield "The model gives ranks only, and a reading's rank was that of its best attachment."
+    if result.garden_path and len(result.garden_path.effects):
+        yield (
+            "Each network then parsed on by itself, and the garden-path effect was the disambiguating word's syntactic"
+            " surprisal, less that in the control condition."
+        )
     if not result.scores["in_grammar"].all():
         yield "Where a network's grammar had no path for a reading, one was added to the candidates."
 

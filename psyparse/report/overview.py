@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from psyparse.experiments import averages
-from psyparse.report.tables import percent, probability
+from psyparse.report.tables import interval, percent, probability
 from psyparse.stats.wording import counted, decimal
 from psyparse.stimuli.problems import listed
-from psyparse.stimuli.trials import Trial, trial_name
+from psyparse.stimuli.trials import Trial
 
 if TYPE_CHECKING:
     from psyparse.experiments.run import RunResult
@@ -25,7 +25,8 @@ def replicated(result: RunResult) -> int:
 
 def whose(result: RunResult) -> str:
     """What the means in a report are over."""
-    return f"the {counted(replicated(result), 'replication network')}" if replicated(result) else "the base network"
+    count = replicated(result)
+    return {0: "the base network", 1: "the replication network"}.get(count, f"the {count} replication networks")
 
 
 def setting(result: RunResult) -> list[str]:
@@ -61,15 +62,23 @@ def cautions(result: RunResult) -> Iterator[str]:
                 f"psyparse proposed the {what} of {_among(marked, trials)}, and no person has confirmed it."
                 " Check each one marked as proposed before you rely on these numbers."
             )
-    lacking = result.scores[~result.scores["in_grammar"]]
-    for (condition, reading), rows in lacking.groupby(["condition", "reading"], sort=False):
-        names = [trial_name(item, "") for item in rows["item"].unique()]
-        yield (
-            f"The grammar of {rows['network'].nunique()} of {counted(len(result.draw.samples), 'network')} has no path"
-            f' for "{reading}"{f" in {condition}" if condition else ""} ({listed(names)}).'
-            " One was added to the forest, so those networks score an attachment that they never saw."
-        )
-    yield from (" ".join(note.split()) for note in result.notes)
+    yield from _lacking_paths(result)
+    # Such a note for each tag of the critical word would only repeat what has just been said.
+    yield from (" ".join(note.split()) for note in result.notes if not note.endswith("is added, and flagged."))
+
+
+def _lacking_paths(result: RunResult) -> Iterator[str]:
+    for (condition, reading), rows in result.scores.groupby(["condition", "reading"], sort=False):
+        if len(lacking := rows[~rows["in_grammar"]]):
+            networks, items = lacking["network"].nunique(), lacking["item"].unique()
+            who = f"{networks} of the {len(result.draw.samples)} networks"
+            who = "Every network" if networks == len(result.draw.samples) else who
+            where = f"item{'s' * (len(items) > 1)} {listed(items, 6)}"
+            where = "every item" if len(items) == rows["item"].nunique() else where
+            yield (
+                f'{who} had no path for "{reading}" in {where}{f" of {condition}" if condition else ""}. One was added'
+                " to the forest, so its score is that of an attachment never seen in training."
+            )
 
 
 def _among(some: list[Trial], trials: tuple[Trial, ...]) -> str:
@@ -86,6 +95,9 @@ def summary(result: RunResult) -> str:
         values = map(probability, rows["probability"]) if graded else map(decimal, rows["rank"])
         pairs = ", ".join(f"{name} {value}" for name, value in zip(rows["reading"], values, strict=True))
         lines.append(f"  {condition}: {pairs}" if condition else f"  {pairs}")
+    for row in result.garden_path.summary.itertuples() if result.garden_path else ():
+        effect = f"{decimal(row.effect)} bits {interval(row.low, row.high)}"
+        lines.append(f"Garden-path effect, {row.condition} against {row.control}: {effect}".rstrip())
     if result.human:
         lines.append(result.human.sentence)
     if len(result.accuracy):

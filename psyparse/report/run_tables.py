@@ -32,13 +32,13 @@ def tables_of(result: RunResult) -> dict[str, Table]:
         "readings": readings(result),
         "wilcoxon": wilcoxon(result),
         "tests": tests(result),
-        "items": _items(result),
         "frequencies": frequencies(result),
         "configurations": _configurations(result),
         "experience": _experience(result),
         "accuracy": _accuracy(result),
         "correlations": _correlations(result),
         "garden_path": _garden_path(result),
+        "items": _items(result),
     }
     return {name: table for name, table in tables.items() if table is not None and len(table.frame)}
 

@@ -148,7 +148,7 @@ def tree_svg(tree: Tree, marks: Marks | None = None, size: int = 13) -> Markup:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="tree" role="img" aria-label="{escape(str(tree))}"'
         f' width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-size="{size}" text-anchor="middle"'
-        f' font-family="system-ui, sans-serif" stroke-linecap="round" style="--width: {width}px">'
+        ' font-family="system-ui, sans-serif" stroke-linecap="round">'
     ]
     for colour, weight, lines in drawing.edges:
         course = "".join("M{} {}L{} {}".format(*px(*start, *stop)) for start, stop in lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,16 +14,14 @@ from matplotlib.figure import Figure
 
 from psyparse.errors import PsyparseError
 from psyparse.experiments.manipulations import TrainingSets
-from psyparse.report import apa, latex, overview, plots
+from psyparse.report import manuscript, overview, plots
 from psyparse.report.attachments import Example, examples, stepper_data
-from psyparse.report.methods import method, references
 from psyparse.report.output import write_folder
-from psyparse.report.pages import curly, render
+from psyparse.report.pages import render
 from psyparse.report.rscript import r_script
 from psyparse.report.run_tables import short_name, tables_of
 from psyparse.report.style import figure_files
 from psyparse.report.tables import to_csv
-from psyparse.report.trees import tree_forest
 from psyparse.stats.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -31,11 +29,10 @@ if TYPE_CHECKING:
 
 
 class Finding(NamedTuple):
-    """A verdict, with its rows of tests.csv and their sentences, in pieces as `apa.pieces` gives them."""
+    """A verdict, with its rows of tests.csv."""
 
     verdict: Verdict
     rows: list[dict[str, Any]]
-    sentences: list[list[tuple[str, bool]]]
 
     @property
     def notes(self) -> list[str]:
@@ -67,7 +64,7 @@ def write_report(
     if Path(name).anchor or ".." in Path(name).parts or not Path(name).parts:
         raise PsyparseError(f'A report cannot be named "{name}", which is no folder inside {out}.\nGive another name.')
     shown, tables, findings = examples(result), tables_of(result), list(_findings(result))
-    paragraphs, works = method(result), references(result)
+    sections = manuscript.sections(result)
     files: dict[str, bytes | str] = {
         f"{stem}.csv": to_csv(frame) for stem, frame in _data(result) if frame.columns.size
     }
@@ -76,10 +73,10 @@ def write_report(
     files["analysis.R"] = r_script(result.stimuli, result.inference)
     for stem, figure in _figures(result, shown):
         files |= figure_files(figure, stem, png)
-    files |= {f"figures/trees-{at}.tex": _forests(example) for at, example in enumerate(shown, 1)}
+    files |= {f"figures/trees-{at}.tex": manuscript.forests(example) for at, example in enumerate(shown, 1)}
     files |= {f"tables/{stem}.tex": table.latex() for stem, table in tables.items() if stem != "configurations"}
-    files["manuscript.txt"] = _plain_manuscript(result.stimuli.title, paragraphs, findings, works)
-    files["manuscript.tex"] = _latex_manuscript(result.stimuli.title, paragraphs, findings, works, list(files))
+    files["manuscript.txt"] = manuscript.plain(result.stimuli.title, sections)
+    files["manuscript.tex"] = manuscript.typeset(result.stimuli.title, sections, list(files))
     files["index.html"] = render(
         "report.html",
         title=result.stimuli.title,
@@ -93,8 +90,7 @@ def write_report(
         files=files,
         steps=stepper_data(result),
         quotations=list(result.counts.examples.itertuples()) if treebank_text else [],
-        method=paragraphs,
-        references=works,
+        sections=sections,
         provenance=result.provenance(),
     )
     return write_folder(Path(out).expanduser() / name, files)
@@ -104,7 +100,7 @@ def _findings(result: RunResult) -> Iterator[Finding]:
     records = result.tests.to_dict("records")
     for verdict in result.inference.verdicts:
         rows = [row for row in records if (row["contrast"], row["condition"]) == (verdict.name, verdict.condition)]
-        yield Finding(verdict, rows, [apa.pieces(row) for row in rows])
+        yield Finding(verdict, rows)
 
 
 def _data(result: RunResult) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -140,40 +136,3 @@ def _figures(result: RunResult, shown: Sequence[Example]) -> Iterator[tuple[str,
         yield "human", plots.human_plot(result.human)
     if result.garden_path and len(result.garden_path.readings):
         yield "garden_path", plots.course_plot(result.garden_path.readings)
-
-
-def _forests(example: Example) -> str:
-    boxes = [
-        rf"\par\medskip\noindent\textbf{{{latex.escape(each.reading)}}}\par\nopagebreak\noindent{latex.FITTED}{{%"
-        f"\n{tree_forest(each.tree, each.marks)}}}\n"
-        for each in example.attachments
-    ]
-    return rf"\par\noindent {latex.escape(example.ambiguity.trial.name)}" + "\n" + "".join(boxes)
-
-
-def _plain_manuscript(title: str, paragraphs: list[str], findings: list[Finding], works: list[str]) -> str:
-    results = [" ".join("".join(text for text, _ in each) for each in finding.sentences) for finding in findings]
-    return "\n\n".join(map(curly, [title, "Method", *paragraphs, "Results", *results, "References", *works])) + "\n"
-
-
-def _latex_manuscript(
-    title: str, paragraphs: list[str], findings: list[Finding], works: list[str], files: Sequence[str]
-) -> str:
-    def set_in_type(pieces: list[tuple[str, bool]]) -> str:
-        return "".join(rf"\textit{{{latex.escape(text)}}}" if italic else latex.escape(text) for text, italic in pieces)
-
-    sections: Mapping[str, list[str]] = {
-        "Method": list(map(latex.escape, paragraphs)),
-        "Results": [" ".join(map(set_in_type, finding.sentences)) for finding in findings],
-        "References": list(map(latex.escape, works)),
-    }
-    parts = [rf"\section*{{{latex.escape(title)}}}"]
-    for heading, texts in sections.items():
-        parts += [rf"\subsection*{{{heading}}}", *texts]
-    parts += [rf"\input{{{name}}}" for name in files if name.startswith("tables/")]
-    parts += [r"\clearpage", *(rf"\noindent\includegraphics{{{name}}}" for name in files if name.endswith(".pdf"))]
-    parts += [
-        r"\clearpage",
-        *(rf"\input{{{name}}}" for name in files if name.startswith("figures/") and name.endswith(".tex")),
-    ]
-    return latex.document(parts)

@@ -79,7 +79,7 @@ def test_the_tables_agree_with_the_scores(run_of):
 def test_the_manuscript_has_the_true_settings_and_a_sentence_for_each_test(result, folder):
     text, page = (folder / "manuscript.txt").read_text(), text_of(folder / "index.html")
     sample = result.draw.samples[0]
-    for fact in (f"{len(sample.train)} for training", "6 replication networks", f"learning rate {result.spec.rate}"):
+    for fact in (f"{len(sample.train)} for training", "6 replication networks", f"linearly from {result.spec.rate}"):
         assert fact in text
     for row in result.tests.to_dict("records"):
         assert curly(apa.sentence(row)) in text and curly(apa.sentence(row)) in page
@@ -130,7 +130,8 @@ def test_cautions_stand_under_the_answer(run_of, tmp_path):
     page = report_of(result, tmp_path)
     for text in (page[: page.index("Verdicts")], curly(psyparse.summary(result)), psyparse.notebook_html(result)):
         assert "(user-supplied)" in text and "1 tree." in text
-        assert "the tree of 1 of 12 sentences" in text and "no path for “subject”" in text
+        assert "the tree of 1 of 12 sentences" in text and "no path for “subject” in every item" in text
+        assert "flagged" not in text
     assert "needs a new cover. proposed tree" in page and "not in the grammar" in page
 
 
@@ -140,6 +141,33 @@ def test_changed_experience_is_described(run_of, tmp_path):
     assert curly(result.draw.notes[-1]) in page[: page.index("Verdicts")]
     assert curly(result.draw.notes[-1]) in (tmp_path / "study/manuscript.txt").read_text()
     assert (pd.read_csv(tmp_path / "study/experience.csv")["after"] == 0).all()
+
+
+def test_the_garden_path(run_of, tmp_path):
+    def cells(verb, noun):
+        start = "(SBAR IN (S (NP NNP) (VP VBD{}))"
+        return {
+            "bare": {"sentence": f"While Mary {verb} *the* {noun} _fell_.", "tree": start.format(" (NP DT)") + ")"},
+            "comma": {
+                "sentence": f"While Mary {verb}, *the* {noun} _fell_.",
+                "tree": f"(S {start.format('')}) (, ,) (NP DT))",
+            },
+        }
+
+    readings = {"object": {"anchor": "VP", "path": "NP"}, "subject": {"above": "S", "path": "NP"}}
+    control = {"readings": {"subject": {"anchor": "S", "path": "NP"}}}
+    pairs = [("knitted", "sock"), ("read", "old book"), ("painted", "big red door")]
+    study = {
+        "conditions": {"bare": {"readings": readings, "control": "comma"}, "comma": control},
+        "items": [{"id": verb, "conditions": cells(verb, noun)} for verb, noun in pairs],
+    }
+    assert "--model lexical" in report_of(run_of(study, model="frequency", networks=0), tmp_path)
+    assert not list(tmp_path.rglob("garden_path.*"))
+    result = run_of(study, model=replace(psyparse.model_spec("lexical"), epochs=1, units=16), networks=1)
+    page, effects = report_of(result, tmp_path), pd.read_csv(tmp_path / "study/garden_path.csv")
+    assert f"barecomma3{effects.query('network == 1')['effect'].mean():.2f}".replace("-", "−") in page
+    assert (tmp_path / "study/figures/garden_path.pdf").exists()
+    assert "validation sentences" not in page  # this model keeps its last weights
 
 
 def test_the_index_sets_runs_side_by_side(run_of, tmp_path):

@@ -73,7 +73,7 @@
     }
     place(tree, HALF + 2, 0);
     const [width, height] = [Math.ceil(right + 2), bottom + 2];
-    const size = { width, height, viewBox: `0 0 ${width} ${height}`, "font-size": SIZE, style: `--width: ${width}px` };
+    const size = { width, height, viewBox: `0 0 ${width} ${height}`, "font-size": SIZE };
     return shape("svg", { class: "tree", role: "img", "aria-label": bracketed(tree), ...size }, ...edges, ...labels);
   }
 
@@ -111,7 +111,9 @@
     const count = step.forest === 1 ? "The only candidate" : shown < step.forest ? `${shown} of the ${step.forest} candidates` : `All ${shown} candidates`;
     byId("status").replaceChildren(`${count} for “${step.word}”, as the base network ranks them `);
     if (trial.proposed) byId("status").append(element("span", "tag flag", "proposed"));
-    byId("candidates").replaceChildren(...step.candidates.map((each) => card(trial, step, each)));
+    const cards = step.candidates.map((each) => card(trial, step, each));
+    byId("candidates").style.setProperty("--width", `${Math.max(...cards.map((each) => each.lastChild.getAttribute("width")))}px`);
+    byId("candidates").replaceChildren(...cards);
   }
 
   function showTrial(at, focus) {
