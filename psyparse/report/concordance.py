@@ -37,8 +37,8 @@ def lines(frame: pd.DataFrame, tally: bool) -> Iterator[str]:
         rows = [[_CONTROL.sub(" ", str(cell)) for cell in row] for row in (frame.columns, *frame.itertuples(False))]
         widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
         sides = [">" if kind.kind in "iu" else "<" for kind in frame.dtypes]
-        for row in rows:
-            yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=True))
+        for cells in rows:
+            yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(cells, sides, widths, strict=True))
         return
     names, columns = _names(frame), list(frame.columns)
     for values in zip(*(frame[name].tolist() for name in columns), strict=True):

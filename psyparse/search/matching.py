@@ -19,7 +19,7 @@ from psyparse.search.terms import Group, Link, Node, Term
 
 STEPS = 40_000_000  # pairs of nodes that a search may try, and
 STEPS_PER_NODE = 300  # so many more for each node that it has been given so far
-MAX_CELLS = 20_000_000  # in a table of partial matches
+MAX_CELLS = 10_000_000  # in a table of partial matches
 _OVERHEAD = 300  # what a call into numpy costs, in steps
 
 Bound = dict[str, np.ndarray]  # for each name, a node or captured text in each row; -1 where it has none

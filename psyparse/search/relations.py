@@ -12,7 +12,7 @@ from psyparse.grammar.attachments import runs, starts
 if TYPE_CHECKING:
     from psyparse.search.nodes import Nodes
 
-PIECE = 1 << 19  # pairs held at a time
+PIECE = 1 << 17  # pairs held at a time
 
 Pairs = Iterator[tuple[np.ndarray, np.ndarray]]  # pieces of: places in `sources`, and related nodes
 Move = Callable[["Nodes", np.ndarray], np.ndarray]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 UNITS = ("node", "match", "sentence")
-MAX_ROWS = 2_000_000
+MAX_ROWS = 1_000_000
 _COLUMNS = ("file", "line", "sentence", "node", "label", "left", "match", "right", "matches")
 _ATTACHMENT = ("position", "word", "foot", "anchor", "site", "path")
 
@@ -178,8 +178,6 @@ class SearchResult:
                 *(text.under(found.bound[name]) for name in self._parsed.names),
             ]
             rows += zip(*columns, strict=True)
-            if len(rows) > MAX_ROWS:
-                raise PsyparseError(f"The concordance has over {MAX_ROWS:,} rows, the limit.\nCount, or set a limit.")
         fixed = _COLUMNS + _ATTACHMENT * (self.trees == "incremental")
         taken = (*_COLUMNS, *_ATTACHMENT, "pattern", "nodes", "sentences", "words")
         names = [f"{name}_node" if name in taken else name for name in self._parsed.names]
@@ -210,6 +208,7 @@ class SearchResult:
         ways = self._hits.ways[shown[:limit]] if self.matches else np.zeros(0)
         chosen, which = np.unique(tree, return_inverse=True)
         matcher = Matcher(self._parsed.alternatives, self._index.nodes.labels)
+        rows = len(tree)
         for batch in self._index.batches(chosen):
             nodes = self._index.trees(chosen[batch])
             mine = slice(*np.searchsorted(which, [batch[0], batch[-1] + 1]))
@@ -217,6 +216,11 @@ class SearchResult:
             found = matcher.match(nodes, self._parsed.names, at)
             if unit != "match":
                 found = found.take(np.flatnonzero(np.diff(found.row, prepend=-1)))._replace(ways=ways[mine])
+            rows += len(found.row) - len(at)
+            if rows > MAX_ROWS:
+                raise PsyparseError(
+                    f"There are over {MAX_ROWS:,} matches to list, the limit.\nCount them, or set a limit."
+                )
             yield nodes, tree[mine][np.searchsorted(at, found.row)], found
 
     def _attachments(self, nodes: Nodes, trees: np.ndarray, at: np.ndarray) -> list[list[Any]]:

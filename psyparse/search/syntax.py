@@ -17,7 +17,7 @@ from psyparse.search.terms import Group, Label, Link, Node, Role, Term
 MAX_LENGTH = 20_000
 MAX_NESTING = 40
 MAX_NODES = 200
-MAX_REPEATS = 100_000  # the product of the {n} in one regular expression
+MAX_UNROLLED = 1_000_000  # characters of regular expressions, with their repeats written out
 
 ROLES = {name.lower(): role for name, role in Role.__members__.items() if role != Role.WORD}
 _SYNONYMS = {"$.": "$+", "$,": "$-", "$..": "$++", "$,,": "$--", "<<`": "<<-", ">>`": ">>-"}
@@ -60,6 +60,12 @@ def parse(text: str) -> Parsed:
     return _Parser(text).pattern()
 
 
+def _unrolled(source: str) -> int:
+    """The regex library compiles a copy of a group for each repeat that must match. This is more than it can need."""
+    counts = re.findall(r"\{0*(\d{1,9})", re.sub(r"\\x\{\w+", "", source))
+    return len(source) * math.prod(int(count) + 1 for count in counts) * 2 ** source.count(")+")
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -69,7 +75,7 @@ class _Parser:
             if (kind := match.lastgroup)
         ]
         self.tokens += [_Token("end", "", len(text.rstrip()))] * 2
-        self.at = self.nesting = self.nodes = 0
+        self.at = self.nesting = self.nodes = self.unrolled = 0
         self.scopes = ""  # the ! and ? around the present place
         self.known: set[str] = set()
         self.optional: set[str] = set()
@@ -229,10 +235,11 @@ class _Parser:
 
     def compiled(self, token: _Token) -> Any:
         source = token.text[1:-1]
-        # The regex library writes out each counted repeat in full.
-        counts = (max(int(count[:9]), 1) for count in re.findall(r"\{\s*0*(\d+)", re.sub(r"\\x\{\w+", "", source)))
-        if math.prod(counts) > MAX_REPEATS:
-            self.fail(f"a regular expression repeats over {MAX_REPEATS:,} times, the limit", "Use + or *.", token)
+        if re.search(r"\(\?[\w-]*x", source):
+            self.fail("the flag (?x) is not supported", "Write the expression without spaces and comments.", token)
+        self.unrolled += _unrolled(source)
+        if self.unrolled > MAX_UNROLLED:
+            self.fail("a regular expression is too large once its repeats are written out", "Use * for them.", token)
         source = re.sub(r"\\Q(.*?)(?:\\E|$)|\\.", lambda m: m[0] if m[1] is None else regex.escape(m[1]), source)
         try:
             return regex.compile(source, regex.V1 if "&&" in source else regex.V0)

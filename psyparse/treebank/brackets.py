@@ -19,11 +19,13 @@ MAX_MALFORMED = 1_000  # in one file
 FEW = 2  # so many malformed trees say nothing of their file: some corpora have one tree in each
 WORDLESS = "a tree with no words"
 
-_COMMENT = re.compile(r"\n(?:[ \t]*\*x\*|[#%;<]|//)(?![^\s(]*\)+(?:\s*\(|[ \t]*\n))[^\n]*")
+# A line such as `# #))` is the end of a wrapped tree, and no comment.
+_COMMENT = re.compile(r"\n(?:[ \t]*\*x\*|[#%;<]|//)(?![^\s(]*+(?<=\))(?:\s*+\(|[ \t]*+\n))[^\n]*")
 _BLOCK_COMMENT = re.compile(r"\n/~?\*(?:[^\n]*+\n(?!/~?\*))*?[^\n]*?\*~?/")
 _FIELD = re.compile(r"[^ \t\n\f\v]+")
 _LEAF = re.compile(r"\(\s*+([^\s()]++)\s++([^()]++)\)")
 _OPENING = re.compile(r"\(\s*+([^\s()]*+)")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _BRACKETS = re.compile(r"[()]")
 _new = tuple.__new__  # a third of the time of Tree(...)
 
@@ -95,7 +97,7 @@ def without_comments(text: str) -> str:
 def _with_named_brackets(text: str) -> str:
     """Brackets that are words become -LRB- and -RRB-."""
     if "\\(" in text:  # without one of these, `\\)` is a backslash that ends a leaf
-        text = text.replace("\\(", "-LRB-").replace("\\)", "-RRB-")
+        text = re.sub(r"\\\)(?=[^\s(])", "-RRB-", text.replace("\\(", "-LRB-"))
     for old, new in ("(-LRB- ()", "(-LRB- -LRB-)"), ("(-RRB- ))", "(-RRB- -RRB-)"), ("(-RRB- \\))", "(-RRB- -RRB-)"):
         text = text.replace(old, new)
     return text
@@ -153,12 +155,9 @@ class Reader:
             if opened and opened == block.count(")") and opened <= MAX_NODES and _is_one_tree(block):
                 yield start, stop
                 continue
-            cuts = [start, stop]
-            if opened != block.count(")"):
-                # Several trees on a line, or indented unevenly: their wrappers still tell them apart.
-                inner = self._wrapped.finditer(text, start + 1, stop)
-                cuts[1:1] = [match.start() for match in islice(inner, 1_000_000)]
-            for left, right in pairwise(cuts):
+            # Several trees on a line, or indented unevenly: their wrappers still tell them apart.
+            wrappers = islice(self._wrapped.finditer(text, start, stop), 1_000_000)
+            for left, right in pairwise([start, *(match.start() for match in wrappers), stop]):
                 yield from _top_level(text, left, right)
 
     def _blocks(self, text: str) -> Iterator[tuple[int, int]]:
@@ -190,6 +189,12 @@ class Reader:
             depth = last = excess(start, stop)
             wrapped = label_at(start) in self._wrappers
             bare = text.find(")", start, stop) < 0
+            # With neither wrappers nor indentation, only a blank line shows where a damaged tree ends.
+            if bare and not wrapped and not usual and (blank := _BLANK_LINE.search(text, start, start + 50_000)):
+                stop = next_line(blank.start())
+                yield start, stop
+                start = stop
+                continue
             for _ in range(MAX_TOKENS):
                 if depth <= 0 or reach == len(text) or self._wrapped.match(text, reach):
                     break

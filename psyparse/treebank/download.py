@@ -21,8 +21,7 @@ TIMEOUT_SECONDS = 30
 def fetch(name: str, source: str | Path | None = None) -> Path:
     """Download a named treebank unless it is here already, and say where it is.
 
-    `source` stands in for the makers' address: the address or path of the same archive, or, for a treebank that NLTK
-    distributes, the address of an NLTK index.
+    `source` stands in for the makers' address: the address or path of the same zip file.
     """
     corpus = CORPORA.get(name.lower())
     if corpus is None:
@@ -47,8 +46,8 @@ def _archive(corpus: Corpus, source: str, scratch: Path) -> Path:
     if source and not re.match("https?://", source):
         return Path(source)
     print(f"Fetching {corpus.name}. Licence: {corpus.licence}.", file=sys.stderr)
-    if corpus.nltk_package and not source.endswith(".zip"):
-        return _through_nltk(corpus.nltk_package, source, scratch)
+    if corpus.nltk_package and not source:
+        return _through_nltk(corpus.nltk_package, scratch)
     archive = scratch / "download.zip"
     with urllib.request.urlopen(source or corpus.url, timeout=TIMEOUT_SECONDS) as reply, archive.open("wb") as file:
         while block := reply.read(1 << 20):
@@ -62,11 +61,11 @@ def _archive(corpus: Corpus, source: str, scratch: Path) -> Path:
     return archive
 
 
-def _through_nltk(package: str, index: str, scratch: Path) -> Path:
+def _through_nltk(package: str, scratch: Path) -> Path:
     from nltk.downloader import Downloader, ErrorMessage
 
     try:
-        for message in Downloader(index or None, str(scratch)).incr_download(package, str(scratch)):
+        for message in Downloader(download_dir=str(scratch)).incr_download(package, str(scratch)):
             if isinstance(message, ErrorMessage):
                 raise ValueError(message.message)
     except SyntaxError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
@@ -17,6 +18,7 @@ from psyparse.treebank.tree import EMPTY
 
 SHIPPED = Path(__file__).with_name("schemes")
 MAX_BYTES = 100_000
+Place = tuple[str, ...]
 _CATEGORY = re.compile(r"-[^-]+-|\^?(.[^-=|^]*)")
 
 
@@ -98,7 +100,7 @@ def _map(written: str, rules: dict[str, str], final: list[str]) -> str:
     bare = written if written in final or not match else match[1] or match[0]
     if bare in final:
         return bare
-    return next((new for old, new in rules.items() if re.fullmatch(old, bare)), bare)
+    return next((new for old, new in rules.items() if bare == old or re.fullmatch(old, bare)), bare)
 
 
 def load_scheme(spec: str | Path | Scheme | None = "penn") -> Scheme:
@@ -128,7 +130,8 @@ def _from_file(path: Path) -> Scheme:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise PsyparseError(f"{path}: over {MAX_BYTES:,} bytes, the limit for a scheme.\nCheck the path.")
-        content: Any = yaml.load(path.read_text("utf-8-sig"), yaml.BaseLoader)
+        text = path.read_text("utf-8-sig")
+        content: Any = yaml.load(text, yaml.BaseLoader)
     except OSError as error:
         names = ", ".join(_shipped_names())
         raise PsyparseError(f'No scheme "{path}": {error.strerror}.\nGive a YAML file, or one of: {names}.') from error
@@ -136,42 +139,59 @@ def _from_file(path: Path) -> Scheme:
         raise PsyparseError(f"{path}: not YAML in UTF-8: {error}\nQuote tags that are punctuation marks.") from error
     if not isinstance(content, dict):
         raise PsyparseError(f"{path}: a scheme is a list of `key: value` lines.{remedy}")
+    lines, problems = _lines(yaml.compose(text, yaml.BaseLoader))
     base = content.pop("extends", None)
     if base is not None and base not in _shipped_names():
-        raise PsyparseError(f"{path}: `extends` must be one of: {', '.join(_shipped_names())}.")
+        raise PsyparseError(
+            f"{path}:{lines['extends',]}: extends: must be one of: {', '.join(_shipped_names())}.{remedy}"
+        )
     inherited = asdict(_shipped(base)) if base else {}
     for key, old in inherited.items():
         if isinstance(old, dict) and isinstance(new := content.get(key), dict):
             content[key] = new | old | new  # the user's rules come first, and win
     try:
         scheme = TypeAdapter(Scheme).validate_python(inherited | {"name": path.stem} | content)
-        problems = list(_problems(scheme))
+        problems += _problems(scheme)
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, each['loc']))}: {'no such key' if 'unexpected' in each['type'] else each['msg']}"
+        problems += [
+            (tuple(map(str, each["loc"])), "no such key" if "unexpected" in each["type"] else each["msg"])
             for each in error.errors()[:20]
         ]
     if problems:
-        raise PsyparseError("\n".join(f"{path}: {problem}" for problem in problems) + remedy)
+        places = [f"{path}:{lines.get(at[:2], lines.get(at[:1], 1))}: {'.'.join(at)}: {why}" for at, why in problems]
+        raise PsyparseError("\n".join(places) + remedy)
     return scheme
 
 
-def _problems(scheme: Scheme) -> Iterator[str]:
+def _lines(document: Any) -> tuple[dict[Place, int], list[tuple[Place, str]]]:
+    """The line of each key and of the keys below it, and those that are repeated: YAML would keep only the last."""
+    lines: dict[Place, int] = {}
+    repeated = []
+    for key, value in document.value:
+        inner = [each for each, _ in value.value[:1000]] if isinstance(value, yaml.MappingNode) else []
+        for node, place in [(key, (key.value,)), *((each, (key.value, each.value)) for each in inner)]:
+            repeated += [(place, "the key is given twice")] * (place in lines)
+            lines[place] = node.start_mark.line + 1
+    return lines, repeated[:20]
+
+
+def _problems(scheme: Scheme) -> Iterator[tuple[Place, str]]:
     if not scheme.tags:
-        yield "tag_classes: no tags are listed"
-    listed = [tag for tags in scheme.tag_classes.values() for tag in set(tags)]
-    if twice := sorted(tag for tag in scheme.tags if listed.count(tag) > 1):
-        yield f"tag_classes: in more than one class: {' '.join(twice)}"
+        yield ("tag_classes",), "no tags are listed"
+    listed = Counter(tag for tags in scheme.tag_classes.values() for tag in set(tags))
+    if twice := sorted(tag for tag, count in listed.items() if count > 1):
+        yield ("tag_classes",), f"in more than one class: {' '.join(twice)}"
     if scheme.leaf[:1] != ["tag"] or "word" not in scheme.leaf:
-        yield "leaf: must begin with tag, and include word"
-    for rule in [scheme.empty_leaves, *scheme.label_map, *scheme.tag_map]:
+        yield ("leaf",), "must begin with tag, and include word"
+    maps = {(key, old): new for key in ("label_map", "tag_map", "splice") for old, new in getattr(scheme, key).items()}
+    for place, rule in [(("empty_leaves",), scheme.empty_leaves), *((at, at[1]) for at in maps if at[0] != "splice")]:
         try:
             re.compile(rule)
         except (re.error, OverflowError, RecursionError) as error:
-            yield f'"{rule}" is not a regular expression: {error}'
-    for label in [scheme.root, *scheme.label_map.values(), *scheme.tag_map.values(), *scheme.splice.values()]:
+            yield place, f"not a regular expression: {error}"
+    for place, label in [(("root",), scheme.root), *maps.items()]:
         if not re.fullmatch(r"[^\s()]+", label):
-            yield f'"{label}" cannot be a label: it is empty, or has a space or a bracket'
+            yield place, f'"{label}" cannot be a label: it is empty, or has a space or a bracket'
     for label, rules in scheme.heads.items():
         if not rules or any(rule.split()[:1] not in (["left"], ["right"]) for rule in rules):
-            yield f"heads.{label}: each rule must begin with left or right"
+            yield ("heads", label), "each rule must begin with left or right"

@@ -167,3 +167,8 @@ def members(archive: Path) -> Iterator[tuple[str, Opener]]:
                 raise ValueError(f"it unpacks to over {MAX_BYTES >> 19} MB or {2 * MAX_FILES:,} entries, the limit")
             if member.isfile() and not _HIDDEN.search(member.name):
                 yield member.name.removeprefix("./"), partial(tarred.extractfile, member)
+        # tarfile takes a damaged header for the end, and checksums are tested only at the true end.
+        stream: Any = tarred.fileobj
+        stream.seek(tarred.offset)
+        if set(stream.read(1 << 22)) != {0}:
+            raise ValueError("it is damaged or cut off")
