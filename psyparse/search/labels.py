@@ -53,6 +53,10 @@ class Labels:
 
     def _searched(self, label: Label) -> list[Any]:
         texts, search = self.basic if label.basic else self.texts, label.regex.search
+        if not re.search(r"[*+?{(]", re.sub(r"\\.", "", label.regex.pattern)):
+            return list(
+                map(search, texts)
+            )  # nothing to backtrack over, and the clock would take longer than the search
         deadline = time.process_time() + REGEX_SECONDS * max(1, len(texts) / 100_000)
         found: list[Any] = []
         try:

@@ -19,7 +19,7 @@ from psyparse.store import key_of, read_arrays, write_arrays
 from psyparse.treebank.brackets import Contents, Reader, Sentence, SetAside, unreadable
 from psyparse.treebank.normalising import normalise
 from psyparse.treebank.scheme import Scheme, load_scheme
-from psyparse.treebank.sources import Files
+from psyparse.treebank.sources import ARCHIVE, Files
 from psyparse.treebank.tree import EMPTY, Tree
 
 VERSION = 1  # of reading and normalising: a change to either one's results must raise it
@@ -35,6 +35,8 @@ def paused_collector() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            gc.freeze()  # and back: this puts them all in the oldest generation, unexamined
+            gc.unfreeze()
             gc.enable()
 
 
@@ -230,8 +232,9 @@ class Treebank:
 
     def note_on_set_aside(self) -> str:
         """A few lines for the terminal on what was left out; "" if nothing was."""
+        unread = [f"{self.name}: the archive {name} was not read." for name in self.skipped if ARCHIVE.search(name)]
         if not self.set_aside:
-            return ""
+            return "\n".join(unread[:5])
         named = [each for each in self.set_aside if each.malformed or each.tokens]
         malformed = sum(each.malformed for each in named)
         return "\n".join(
@@ -239,6 +242,7 @@ class Treebank:
                 f"{self.name}: {len(self.set_aside):,} set aside ({malformed:,} malformed), with "
                 f"{sum(each.tokens for each in named):,} tokens. `psyparse corpus info` lists them.",
                 *(f"  {each}" for each in named[:5]),
+                *unread[:5],
             ]
         )
 

@@ -28,7 +28,7 @@ MAX_FILES = 100_000
 TREE_SUFFIXES = {".mrg", ".tree", ".trees", ".penn", ".ptb", ".psd", ".tbf", ".parse", ".brackets"}
 ARCHIVE_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, tarfile.TarError, zlib.error)
 _UNPACK: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 # Beside its tagged trees, the Penn Treebank has the same sentences as .prd and .pos files.
 _NEVER = re.compile(r"^(readme|licen[cs]e)|(~|\.(bak|orig|prd|pos))$", re.IGNORECASE)
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")
@@ -55,7 +55,7 @@ class Files:
         unpack = _UNPACK.get(path.suffix.lower())
         plain = path.with_suffix("") if unpack else path
         sure = asked_for or (plain.suffix.lower() in TREE_SUFFIXES and not _NEVER.search(plain.name))
-        if not sure and (_NEVER.search(plain.name) or _ARCHIVE.search(name)):
+        if not sure and (_NEVER.search(plain.name) or ARCHIVE.search(name)):
             self.skipped.append(name)
             return
         with opener() as raw, unpack(raw) if unpack else raw as stream:
@@ -93,7 +93,7 @@ def read_files(spec: str | Path, only: str = "") -> Files:
             root, paths = path.parent, [path]
         else:
             root, paths = _matching(str(path))
-        archives = [each for each in paths if _ARCHIVE.search(each.name)]
+        archives = [each for each in paths if ARCHIVE.search(each.name)]
         for each in paths:
             place, name = str(each), each.relative_to(root).as_posix()
             if each not in archives and re.search(only, name):

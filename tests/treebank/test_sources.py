@@ -49,7 +49,8 @@ def test_packed_files_whole_and_cut(tmp_path, ending, pack):
 def test_a_packed_twin_is_not_counted_twice(folder):
     (folder / "a.mrg.gz").write_bytes(gzip.compress(TEXT.encode()))
     shutil.make_archive(folder / "all", "zip", folder / "inner")
-    assert len(load_treebank(folder)) == 4
+    treebank = load_treebank(folder)
+    assert len(treebank) == 4 and "all.zip was not read" in treebank.note_on_set_aside()
 
 
 def test_globs_and_loops(folder):
