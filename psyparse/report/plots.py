@@ -45,7 +45,7 @@ def _panels(
     parts = list(frame.groupby("condition", sort=False))
     rows = math.ceil(len(parts) / across)
     columns = math.ceil(len(parts) / rows)
-    width = COLUMN if columns == 1 else COLUMN_AND_A_HALF if columns <= across / 2 else PAGE
+    width = PAGE if columns > across / 2 else COLUMN if columns == 1 else COLUMN_AND_A_HALF
     grid = new_figure(width, height * rows).subplots(rows, columns, squeeze=False, sharey=True, **share)
     for spare in grid.flat[len(parts) :]:
         spare.remove()
@@ -66,7 +66,7 @@ def networks_plot(means: pd.DataFrame, value: str) -> Figure:
     """Each network's mean probability or rank for each reading, joined by a line."""
     order = list(means["reading"].unique())
     most = means.groupby("condition")["reading"].nunique().max()
-    for axes, part in _panels(means, 4 if most <= 3 else 2, 2.3, f"Mean {value}"):
+    for axes, part in _panels(means, 4 if most <= 3 else 2 if most <= 5 else 1, 2.3, f"Mean {value}"):
         names = list(part["reading"].unique())
         table = averages.replications(part).pivot(index="network", columns="reading", values=value)[names]
         places = np.arange(len(names))
@@ -107,9 +107,9 @@ def intervals_plot(frame: pd.DataFrame, axis: str) -> Figure:
     """A row for each `label`, in which each `series` has its `log_odds` between `low` and `high`."""
     labels, kinds = list(frame["label"].unique()), list(frame["series"].unique())
     wide = max(map(len, labels)) > 16 or sum(map(len, kinds)) > 40
-    figure = new_figure(
-        COLUMN_AND_A_HALF if wide else COLUMN, 0.85 + 0.06 * len(kinds) + len(labels) * (0.22 + 0.09 * len(kinds))
-    )
+    ticks = [wrapped(label, 30) for label in labels]
+    row = max(0.22 + 0.09 * len(kinds), *(0.22 + 0.12 * tick.count("\n") for tick in ticks))
+    figure = new_figure(COLUMN_AND_A_HALF if wide else COLUMN, 0.85 + 0.06 * len(kinds) + row * len(labels))
     axes = figure.subplots()
     axes.axvline(0, color=GREY, linewidth=0.6, linestyle=(0, (3, 2)))
     for at, kind in enumerate(kinds):
@@ -117,7 +117,7 @@ def intervals_plot(frame: pd.DataFrame, axis: str) -> Figure:
         ys = part["label"].map(labels.index) + (at - (len(kinds) - 1) / 2) / (len(kinds) + 1.5)
         axes.hlines(ys, part["low"], part["high"], color=look["color"])
         axes.plot(part["log_odds"], ys, **look)
-    axes.set_yticks(range(len(labels)), [wrapped(label, 30) for label in labels])
+    axes.set_yticks(range(len(labels)), ticks)
     axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=axis)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

@@ -130,7 +130,7 @@ def test_cautions_stand_under_the_answer(run_of, tmp_path):
     page = report_of(result, tmp_path)
     for text in (page[: page.index("Verdicts")], curly(psyparse.summary(result)), psyparse.notebook_html(result)):
         assert "(user-supplied)" in text and "1 tree." in text
-        assert "the tree of 1 of 12 sentences" in text and "no path for “subject” in every item" in text
+        assert "the tree of 1 of 12 sentences" in text and "lacked a path for “subject” in every item" in text
         assert "flagged" not in text
     assert "needs a new cover. proposed tree" in page and "not in the grammar" in page
 
