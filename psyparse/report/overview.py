@@ -76,8 +76,8 @@ def _lacking_paths(result: RunResult) -> Iterator[str]:
             where = f"item{'s' * (len(items) > 1)} {listed(items, 6)}"
             where = "every item" if len(items) == rows["item"].nunique() else where
             yield (
-                f'{who} lacked a path for "{reading}" in {where}{f" of {condition}" if condition else ""}. One was added'
-                " to the forest, so its score is that of an attachment never seen in training."
+                f'{who} lacked a path for "{reading}" in {where}{f" of {condition}" if condition else ""}.'
+                " One was added to the forest, so its score is that of an attachment never seen in training."
             )
 
 
