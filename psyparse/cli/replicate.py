@@ -35,6 +35,7 @@ def replicate(
     networks: NetworksOption = None,
     seed: SeedOption = None,
     everything: Annotated[bool, typer.Option("--all", help="Also run those that need a second treebank.")] = False,
+    data: Annotated[Path | None, typer.Option(help="A folder of human data, for natural_stories and sap.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the analyses and their scripts; run nothing.")] = False,
     folder: Annotated[Path, typer.Option("--out", help="The report's folder goes under this one.")] = Path("reports"),
     png: Annotated[bool, typer.Option("--png", help="Also write the figures as PNG.")] = False,
@@ -68,6 +69,7 @@ def replicate(
         networks=20 if networks is None else networks,
         seed=seed or 0,
         everything=everything,
+        data=data,
         compute=Compute(jobs, cluster, progress=True),
     )
     # A part gets a folder of its own, so that it does not replace the report of the whole.

@@ -148,12 +148,14 @@ def replicate(
     networks: int = 20,
     seed: int = 0,
     everything: bool = False,
+    data: str | Path | None = None,
     compute: Compute | None = None,
 ) -> Replication:
     """Run the named analyses, or all that need no second treebank. A name may be cut short, or be a script's path."""
     analyses = choose(names, everything)
     spec = None if model is None else model_spec(model)
-    settings = Settings(load_treebank(treebank or "starter"), spec, networks, seed, compute or Compute())
+    folder = None if data is None else Path(data)
+    settings = Settings(load_treebank(treebank or "starter"), spec, networks, seed, compute or Compute(), folder)
     Sizes.fitting(len(settings.treebank))  # refuses a treebank too small for any of them
     findings, not_run = {}, {}
     for number, analysis in enumerate(analyses, 1):

@@ -14,8 +14,10 @@ import pandas as pd
 
 from psyparse import __version__
 from psyparse.experiments import training_sets
+from psyparse.experiments.annotate import propose
 from psyparse.experiments.compute import Compute
 from psyparse.experiments.frequencies import Frequencies, count_frequencies
+from psyparse.experiments.garden_path import GardenPath, follow
 from psyparse.experiments.human import HumanComparison, compare
 from psyparse.experiments.inference import Inference, infer
 from psyparse.experiments.replication import accuracy_table, train_networks
@@ -64,7 +66,7 @@ class RunResult:
     counts: Frequencies
     accuracy: pd.DataFrame
     human: HumanComparison | None
-    garden_path: Any
+    garden_path: GardenPath | None
     trained: int  # networks that were not in the cache
 
     @property
@@ -155,6 +157,7 @@ def prepare(
     networks = next(each for each in (networks, stimuli.networks, 20) if each is not None)
     draw = draw_samples(corpus, networks, seed, train=sentences)
     responses(stimuli)
+    stimuli = propose(stimuli, corpus, compute)
     ambiguities = tuple(resolve(stimuli, corpus.scheme, spec))
     remarks = [each.text for each in notes(stimuli, ambiguities, corpus, spec)]
     draw = training_sets.apply(stimuli.experience, stimuli, draw, empties=spec.empties)
@@ -167,6 +170,7 @@ def conduct(study: Study, compute: Compute | None = None) -> RunResult:
     stimuli, spec, draw = study.stimuli, study.spec, study.draw
     networks = train_networks(draw, spec, compute)
     scores = study.scorer.score([each.ranker for each in networks])
+    garden_path = follow(stimuli, study.scorer, [each.ranker for each in networks])
     overlap = len(draw.samples[0].train) / len(draw.treebank)
     return RunResult(
         *(stimuli, spec, study.seed, study.sentences, draw, study.ambiguities, study.notes),
@@ -174,8 +178,8 @@ def conduct(study: Study, compute: Compute | None = None) -> RunResult:
         inference=infer(stimuli, scores.readings, overlap=overlap, probabilities=spec.probabilities),
         counts=count_frequencies(study.ambiguities, study.scorer.matches, draw, draw.table(spec.empties), spec.empties),
         accuracy=accuracy_table(networks),
-        human=compare(stimuli, scores.readings),
-        garden_path=None,
+        human=compare(stimuli, scores.readings, garden_path and garden_path.effects),
+        garden_path=garden_path,
         trained=sum(not each.cached for each in networks),
     )
 

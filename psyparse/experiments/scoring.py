@@ -49,7 +49,7 @@ class Scorer:
         """Score under networks 0, 1, 2, ...; with `words=False`, at the critical words only."""
         readings, by_word, candidates = [], [], pd.DataFrame()
         for number, ranker in enumerate(rankers):
-            scored = self._scored(ranker, words)
+            scored = self.scored(ranker, words)
             readings += self._readings(scored, number)
             if words:
                 by_word.append(self._words(scored, number))
@@ -59,7 +59,7 @@ class Scorer:
         first, second = (each.sort_values(order, kind="stable", ignore_index=True) for each in tables)
         return Scores(first.drop(columns="trial"), second.drop(columns="trial"), candidates)
 
-    def _scored(self, ranker: Ranker, words: bool) -> _Scored:
+    def scored(self, ranker: Ranker, words: bool) -> Scored:
         """The critical forests come first, with what their readings lack; then each word's, with its own attachment."""
         grammar, trials = ranker.grammar, len(self.ambiguities)
         rows = np.concatenate([self.critical, np.arange(len(self.table) if words else 0)])
@@ -75,9 +75,9 @@ class Scorer:
         forests = grammar.extended(forests, added)
         scores = ranker.score(forests)
         odds = np.exp(forests.log_probabilities(scores)) if ranker.spec.probabilities else np.full(len(scores), np.nan)
-        return _Scored(forests, scores, odds, forests.path < len(grammar), members)
+        return Scored(forests, scores, odds, forests.path < len(grammar), members)
 
-    def _readings(self, scored: _Scored, network: int) -> list[dict[str, object]]:
+    def _readings(self, scored: Scored, network: int) -> list[dict[str, object]]:
         rows = []
         for at, (ambiguity, members) in enumerate(zip(self.ambiguities, scored.members, strict=True)):
             span, trial = scored.forests.span(at), ambiguity.trial
@@ -95,7 +95,7 @@ class Scorer:
                 )
         return rows
 
-    def _forest_of_word(self, scored: _Scored) -> np.ndarray:
+    def _forest_of_word(self, scored: Scored) -> np.ndarray:
         """At the critical word it is the readings' forest, if that holds the tree's own attachment."""
         trials = len(self.ambiguities)
         forest = trials + np.arange(len(self.table))
@@ -103,7 +103,7 @@ class Scorer:
         forest[self.critical[usable]] = usable
         return forest
 
-    def _words(self, scored: _Scored, network: int) -> pd.DataFrame:
+    def _words(self, scored: Scored, network: int) -> pd.DataFrame:
         table, forests, forest = self.table, scored.forests, self._forest_of_word(scored)
         gold = forests.gold[forest]
         ahead = scored.scores > scored.scores[forests.gold[forests.owner]]
@@ -124,7 +124,7 @@ class Scorer:
         }
         return pd.DataFrame(columns)
 
-    def _candidates(self, scored: _Scored) -> pd.DataFrame:
+    def _candidates(self, scored: Scored) -> pd.DataFrame:
         table, forests, rows = self.table, scored.forests, []
         for row, sentence in enumerate(table.sentence.tolist()):
             critical = row == self.critical[sentence]
@@ -147,7 +147,7 @@ class Scorer:
         return pd.DataFrame(rows)
 
 
-class _Scored(NamedTuple):
+class Scored(NamedTuple):
     forests: Forests
     scores: np.ndarray
     probabilities: np.ndarray

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from psyparse.experiments.run import RunResult, conduct, prepare
 from psyparse.files import shipped
 from psyparse.grammar.attachments import Attachments, attachments_of
 from psyparse.models.catalog import ModelSpec, model_spec
+from psyparse.models.ranker import Ranker
 from psyparse.stimuli import StimulusError, load_stimuli
 from psyparse.treebank import Treebank, load_scheme
 
@@ -29,6 +31,7 @@ class Settings:
     networks: int = 20
     seed: int = 0
     compute: Compute = field(default_factory=Compute)
+    data: Path | None = None  # a folder of human data, for the analyses that need some
 
     def spec(self, papers: str) -> ModelSpec:
         """The model that was asked for, or else the paper's."""
@@ -49,6 +52,18 @@ class Settings:
         job = self.split.job(spec, self.seed)
         order = np.random.default_rng([self.seed, 4]).permutation(job.sample.train)
         return replace(job, sample=replace(job.sample, train=tuple(sorted(order[:sentences].tolist()))))
+
+    def trained(self, spec: ModelSpec) -> Ranker:
+        """The model trained on the whole of the split's training part."""
+        return train_jobs([self.job(spec)], self.compute)[0].ranker
+
+    def data_file(self, name: str, source: str) -> Path:
+        """The file of this name anywhere under the data folder. `source` says where to get it."""
+        found = sorted(self.data.rglob(name)) if self.data else []
+        if len(found) != 1:
+            cause = f"{self.data} holds {len(found)} files named {name}" if self.data else f"It needs {name}"
+            raise NotApplicableError(f"{cause}. Give --data a folder with one, from {source}.")
+        return found[0]
 
     def decisions(self, *jobs: Job) -> list[Decisions]:
         """Train these jobs, or take them from the cache, and rank the split's test part with each."""

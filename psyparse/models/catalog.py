@@ -84,7 +84,7 @@ _LEXICAL = ModelSpec(
     "lexical:LexicalRanker",
     "words",
     "network that reads words and tags",
-    units=160,
+    units=128,
     epochs=10,
     batch=256,
     rate=0.005,

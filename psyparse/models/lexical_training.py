@@ -1,0 +1,132 @@
+"""Training the lexical network."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+from torch.optim.adamw import adamw
+
+from psyparse.grammar.forests import Forests
+from psyparse.models.catalog import ModelSpec
+from psyparse.models.language_model import stored_states
+from psyparse.models.lexical_batches import Batch, Batches
+from psyparse.models.lexical_network import Candidates, Dropout, LexicalNetwork
+from psyparse.models.lexical_sites import Chains
+from psyparse.models.lexicon import Lexicon
+from psyparse.models.ranker import Training
+from psyparse.store import Arrays, UnreadableError, read_arrays, write_arrays
+
+WARM_UP = 0.03  # the part of training over which the rate rises, before it falls to nothing
+SHUFFLED = 400  # sentences that are sorted by length together: fewer mix the batches better, more save padding
+STANDARDISED = 300  # sentences that give the mean and spread of the language model's states
+STATE_SPREAD = 0.12  # their spread as input: there are so many that a wider one makes each step of training too long
+FORGOTTEN = 2  # a word that was seen this often is hidden half the time
+SITE_WEIGHT = 0.3  # of the loss on where the next word was expected to attach
+
+
+class Trainer:
+    """Lowers the summed cross-entropies of each word's class, tag, site and attachment."""
+
+    def __init__(self, spec: ModelSpec, training: Training, lexicon: Lexicon) -> None:
+        self.spec, self.training, self.table = spec, training, training.train
+        self.batches = Batches(spec, lexicon, self.table)
+        self.tags = lexicon.number_tags(self.table.labels)
+        self.chains = Chains.of(training.grammar.paths, lexicon.label_ids)
+        self.path_parts = lexicon.number_paths(training.grammar.paths)
+        self.uses = np.bincount(self.batches.parts[self.table.word, 0])
+        self.network = self._untrained(lexicon).to(spec.device)
+        self.weights: list[torch.Tensor] = list(self.network.parameters())
+        self.moments = [[torch.zeros_like(each) for each in self.weights] for _ in range(2)]
+        self.steps = [torch.zeros((), device=spec.device) for _ in self.weights]
+
+    def _untrained(self, lexicon: Lexicon) -> LexicalNetwork:
+        random = np.random.default_rng([self.training.seed, 0])
+        sample = random.permutation(self.table.sentences)[: STANDARDISED if self.spec.language_model else 0]
+        states = [stored_states(self.spec.language_model, self.spec.device, self.table.words(at)) for at in sample]
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(int(random.integers(2**62)))
+            network = LexicalNetwork(lexicon, self.spec.units, states[0].shape[1] if states else 0)
+        if states:
+            spread, mean = torch.std_mean(torch.from_numpy(np.concatenate(states)).float(), 0, correction=0)
+            network.mean[:], network.scale[:] = mean, STATE_SPREAD / (spread + 1e-3)
+        return network
+
+    def run(self) -> tuple[Arrays, float]:
+        """The weights after the last epoch, and the forests trained on in a second."""
+        training, epochs = self.training, self.spec.epochs
+        live = dict(self.network.state_dict())
+        live |= {f"optimiser {at}": each for at, each in enumerate([*self.moments[0], *self.moments[1], *self.steps])}
+        record = {"epoch": 0, "seconds": 0.0}
+        checkpoint = training.checkpoint and training.checkpoint / "lexical.safetensors"
+        if checkpoint:
+            with suppress(UnreadableError):
+                stored, record = read_arrays(checkpoint)
+                for name, tensor in live.items():
+                    tensor.copy_(torch.from_numpy(stored[name]).view(tensor.shape))
+        for epoch in range(int(record["epoch"]), epochs):
+            began = time.perf_counter()
+            self.epoch(epoch)
+            record = {"epoch": epoch + 1, "seconds": record["seconds"] + time.perf_counter() - began}
+            if checkpoint:
+                write_arrays(checkpoint, _arrays(live), record)
+            if training.on_epoch:
+                training.on_epoch(epoch + 1, epochs)
+        return _arrays(self.network.state_dict()), epochs * len(self.table) / (record["seconds"] or 1)
+
+    def epoch(self, epoch: int) -> None:
+        """One pass over the sentences. All its chance comes from the seed and its number, so it can be resumed."""
+        spec, random = self.spec, np.random.default_rng([self.training.seed, 1 + epoch])
+        self.network.dropout = Dropout(random, spec.device)
+        order, done = random.permutation(self.table.sentences), epoch * len(self.table)
+        for at in range(0, len(order), SHUFFLED):
+            groups = list(self.batches.grouped(order[at : at + SHUFFLED], spec.batch))
+            batches = [self.batches.batch(groups[each]) for each in random.permutation(len(groups))]
+            forests = self.training.grammar.forests(self.table, np.concatenate([batch.rows for batch in batches]))
+            owner = np.repeat(np.arange(len(batches)), [len(batch.rows) for batch in batches])
+            for number, batch in enumerate(batches):
+                # A rare word often stands in for the unknown ones that the model will meet.
+                word = batch.parts[..., 0]
+                word[random.random(word.shape) * (FORGOTTEN + self.uses[word]) < FORGOTTEN] = 0
+                progress = (done + len(batch.rows) / 2) / (spec.epochs * len(self.table))
+                loss = self.loss(batch, forests.select(owner == number)) / spec.batch
+                self.step(loss, spec.rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP)))
+                done += len(batch.rows)
+
+    def loss(self, batch: Batch, forests: Forests) -> torch.Tensor:
+        """Summed over the words of a batch, whose forests these are."""
+        network, table, rows, place = self.network, self.table, batch.rows, batch.place
+        words = network.read(batch.parts, batch.states)
+        sites = network.expect(words, batch.contexts, batch.first)
+        tag, classes = self.tags[table.foot[rows]], self.batches.classes[table.word[rows]]
+        following = np.full(len(batch.first), sites.classes.shape[1] - 1)
+        following[batch.context] = classes[np.arange(len(rows)), tag]
+        site = batch.contexts.start[batch.context] + self.batches.chains.sites(table.path[rows], table.depth[rows])
+        tags = network.weigh_tags(words, sites.classes.index_select(0, network.tensor(batch.context)), place, classes)
+        used, path = np.unique(forests.path, return_inverse=True)
+        where = self.chains.sites(forests.path, forests.depth)
+        candidates = Candidates(batch.context, place, tag, forests.owner, where, path)
+        attachments = network.attach(words, sites, network.path_vectors(self.path_parts[used]), candidates)
+        return (
+            functional.nll_loss(sites.classes, network.tensor(following), reduction="sum")
+            + functional.cross_entropy(tags, network.tensor(tag), reduction="sum")
+            - SITE_WEIGHT * sites.expected.index_select(0, network.tensor(site)).sum()
+            - attachments.index_select(0, network.tensor(forests.gold[forests.gold >= 0])).sum()
+        )
+
+    def step(self, loss: torch.Tensor, rate: float) -> None:
+        """One step of AdamW."""
+        gradients = [each.contiguous() for each in torch.autograd.grad(loss, self.weights)]
+        settings: dict[str, Any] = {"beta1": 0.9, "beta2": 0.98, "eps": 1e-6, "fused": True}
+        settings |= {"amsgrad": False, "maximize": False}
+        state: Any = *self.moments, [], self.steps
+        with torch.no_grad():
+            adamw(self.weights, gradients, *state, lr=rate, weight_decay=self.spec.decay, **settings)
+
+
+def _arrays(tensors: dict[str, torch.Tensor]) -> Arrays:
+    return {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
