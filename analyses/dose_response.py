@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 import psyparse as pp
 from psyparse.stats import bounded
 
@@ -22,7 +24,7 @@ def analyse(settings: pp.Settings) -> pp.Findings:
             "a small but reliable effect",
             transfer,
             other.slope,
-            other.p if other.n >= 6 else float("nan"),
+            np.nan if other.n < 6 else np.nan_to_num(other.p, nan=1),  # a flat curve has no p
             test,
         ),
     )

@@ -170,7 +170,7 @@ def sweep(
     from psyparse.experiments import sweeps
     from psyparse.experiments.compute import Compute
     from psyparse.models.catalog import model_spec
-    from psyparse.report.training_sets import write_sweep
+    from psyparse.report.sweeps import write_sweep
 
     stimuli, bank = _opened(file, treebank, scheme, encoding)
     assert stimuli is not None
@@ -193,5 +193,6 @@ def sweep(
     page = write_sweep(result, folder / f"{file.stem}-sweep", png=png) / "index.html"
     if as_json:
         return print_json(result.summary() | {"report": str(page)})
-    means = result.means.to_string(index=False, float_format="{:.2f}".format, na_rep="")
-    out.print("\n".join([means, "", result.headline, *result.notes, f"Report: {page}"]))
+    for table in (result.means, result.trends):
+        out.print(table.to_string(index=False, float_format="{:.3f}".format, na_rep="") + "\n")
+    out.print("\n".join([result.headline, *result.notes, f"Report: {page}"]))

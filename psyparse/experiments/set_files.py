@@ -20,6 +20,7 @@ from psyparse.experiments.selection import texts_of
 from psyparse.experiments.training_sets import Sampled
 from psyparse.grammar.attachments import Attachments
 from psyparse.treebank import Treebank, load_treebank
+from psyparse.treebank.bank import paused_collector
 
 SAMPLE_FORMAT = 1
 TEST_CASES = "test_cases.mrg"
@@ -48,6 +49,7 @@ def set_files(sampled: Sampled) -> dict[str, str]:
     return files | {"manifest.json": json.dumps(_manifest(sampled, files), indent=1, ensure_ascii=False) + "\n"}
 
 
+@paused_collector()
 def _checked_lines(draw: Draw, table: Attachments, sets: dict[str, list[int]], empties: bool) -> dict[int, str]:
     """Each sentence's line. Sets share most of theirs, so each is written, read back and searched once."""
     sentences, scheme = sorted({at for each in sets.values() for at in each}), draw.treebank.scheme

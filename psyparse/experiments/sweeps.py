@@ -113,20 +113,21 @@ class Sweep:
         columns = ["slope", "low", "high", "corrected_low", "corrected_high", "n", "T", "p"]
         return pd.DataFrame(rows, columns=_CURVE + columns)
 
-    def title_of(self, file: str, condition: str) -> str:
-        """What a figure calls a curve."""
-        title = next(each.stimuli.title for each in self.studies if each.stimuli.path.stem == file)
+    def _title(self, file: str, condition: str) -> str:
+        titles = {each.stimuli.path.stem: each.stimuli.title for each in self.studies}
+        title = titles[file] if len(set(titles.values())) == len(titles) else file
         return f"{title}, {condition}" if condition else title
 
     @property
     def headline(self) -> str:
-        """The ends of each curve."""
-        shares = self.means["share"]
-        lines = [f'With "{self.request.pair[0]}" at {shares.min():.0%} and at {shares.max():.0%} of training cases:']
-        for (file, condition, reading, _), each in self.means.groupby(_CURVE, sort=False):
-            first, last = each["preference"].iloc[[0, -1]]
-            lines.append(f'{self.title_of(file, condition)}: "{reading}" goes from {first:.0%} to {last:.0%}.')
-        return " ".join(lines)
+        """The ends of the first curve for the dosed reading."""
+        curves = self.means[self.means["reading"] == self.request.pair[0]].groupby(_CURVE, sort=False)
+        (_, condition, reading, against), curve = next(iter(curves))
+        (least, first), (most, last) = curve[["share", "preference"]].to_numpy()[[0, -1]]
+        return (
+            f'As "{reading}" rises from {least:.0%} to {most:.0%} of the training cases, the mean preference for it'
+            f' over "{against}" goes from {first:.0%} to {last:.0%}{f" in {condition}" if condition else ""}.'
+        )
 
     def summary(self) -> dict[str, Any]:
         """The settings and the results, as JSON values."""
@@ -163,7 +164,7 @@ class Sweep:
 
         def named(frame: pd.DataFrame) -> pd.DataFrame:
             curves = frame[_CURVE].itertuples(index=False)
-            names = [f"{self.title_of(file, condition)}: {one} against {two}" for file, condition, one, two in curves]
+            names = [f"{self._title(file, condition)}: {one} against {two}" for file, condition, one, two in curves]
             shown = frame.drop(columns=_CURVE).rename(columns=lambda name: _HEADINGS.get(name, name))
             return pd.concat([pd.Series(names, name="items"), shown], axis=1)
 
@@ -180,7 +181,10 @@ class Sweep:
             f'Dose and response: the share of "{reading}" in training',
             study.stimuli.title,
             "\n\n".join([text, *self.notes]),
-            tables=(Table("means", caption, means), Table("trends", slopes, named(self.trends), 3)),
+            tables=(
+                Table("means", caption, means),
+                Table("trends", slopes, named(self.trends.assign(T=self.trends["T"].map("{:g}".format))), 3),
+            ),
             plots=(plot,),
         )
 
@@ -205,6 +209,8 @@ def _requests(stimuli: Stimuli, pair: Sequence[str], shares: Sequence[float], **
             f"{stimuli.path}: a sweep sets one reading against another, and here are {listed(pair)}.\n"
             "Name two with --readings, first the one whose share is to rise."
         )
+    if not any(set(pair) <= set(trial.readings) for trial in stimuli.trials) and set(pair) <= set(names):
+        raise PsyparseError(f"{stimuli.path}: no item has both of {listed(pair)}.\nName two readings of one condition.")
     if not (2 <= len(set(shares)) <= MAX_SHARES and all(0 <= share <= 1 for share in shares)):
         raise PsyparseError(f"Cannot sweep the shares {listed(shares)}.\nGive 2 to {MAX_SHARES}, each from 0 to 1.")
     readings = [each for trial in stimuli.trials for name, each in trial.readings.items() if name in pair]
@@ -270,7 +276,8 @@ def sweep(
             "\nSpread the shares, or take a coarser grain."
         )
     scores = score_sets(sets, *(each.stimuli for each in studies), compute=compute)
-    notes = [*draw.notes, *(note for each in studies for note in each.notes)]
+    notes = [*draw.notes]
+    notes += [f"{each.stimuli.path.name}: {note}" for each in studies for note in each.notes if note not in draw.notes]
     notes += [f"The experience block of {each.path.name} was not used." for each in others if each.experience]
     if not spec.epochs:
         notes.append(f"{spec.name} learns nothing from the training set, so it does not follow the dose.")
