@@ -1,6 +1,7 @@
 """The command line: a thin command for each public function."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -15,6 +16,8 @@ for _module in pkgutil.iter_modules(__path__):
 
 def main() -> None:
     """Run a command. A user's mistake exits 2, with no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it could not take a treebank's words
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="psyparse")
     except PsyparseError as error:
