@@ -84,7 +84,7 @@ def _publish(results: "list[RunResult]", folder: Path, png: bool, as_json: bool)
     written = [
         (each, write_report(each, folder, png=png, name=name)) for each, name in zip(results, names, strict=True)
     ]
-    index = write_index(written, folder) if len(written) > 1 else None
+    index = write_index(written, folder, png=png) if len(written) > 1 else None
     if as_json:
         records = [result.summary() | {"folder": str(place)} for result, place in written]
         return print_json(records if index else records[0])

@@ -22,8 +22,12 @@ class Comparison:
 
 def compare(results: Sequence[RunResult]) -> Comparison:
     """Set runs side by side. `low` and `high` bound the corrected interval on the log-odds."""
-    table = pd.DataFrame([row for result in results for row in _rows(result)], columns=COLUMNS)
-    groups = [rows for _, rows in table.groupby(CONTRAST, sort=False) if len(rows) > 1]
+    paths = {result.stimuli.path for result in results}
+    alike = len({path.name for path in paths}) < len(paths)
+    files = [str(each.stimuli.path) if alike else each.stimuli.path.name for each in results]
+    rows = [[file, *row] for file, result in zip(files, results, strict=True) for row in _rows(result)]
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    groups = [group for _, group in table.groupby(CONTRAST, sort=False) if len(group) > 1]
     return Comparison(table, list(map(_sentence, groups)))
 
 
@@ -49,7 +53,7 @@ def _rows(result: RunResult) -> Iterator[list[object]]:
         ]
         deciding = tests[(tests["unit"] == verdict.unit) & (tests["method"] == verdict.method)]
         figures = deciding.reset_index().reindex([0])[["log_odds", "corrected_low", "corrected_high", "p_holm"]].iloc[0]
-        names = result.stimuli.path.name, verdict.name, verdict.condition, result.spec.label, result.treebank.name
+        names = verdict.name, verdict.condition, result.spec.label, result.treebank.name
         yield [*names, verdict.outcome, verdict.unit, *figures]
 
 

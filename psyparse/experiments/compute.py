@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import os
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -20,6 +29,7 @@ from psyparse import __version__
 from psyparse.errors import PsyparseError
 
 Result = TypeVar("Result")
+PATIENCE = 10  # seconds for a scheduler to answer
 KEPT = "Finished networks are kept: run the command again to go on"
 
 
@@ -99,14 +109,22 @@ def _installed_version() -> str:
 
 @contextmanager
 def _dask(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    import asyncio
+
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise PsyparseError('--cluster needs Dask.\nIn the psyparse folder, run: pip install ".[cluster]"') from error
-    from concurrent.futures import CancelledError
+
+    async def probe() -> None:
+        """Dask's own timeout does not cover a port that accepts the connection and then stays silent."""
+        async with asyncio.timeout(PATIENCE), Client(address, asynchronous=True, set_as_default=False):
+            pass
 
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
+            thread.submit(asyncio.run, probe()).result()
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         remedy = "Give the address that `dask scheduler` prints, such as tcp://host:8786."
         raise PsyparseError(f"No Dask scheduler answers at {address}.\n{remedy}") from error
@@ -119,6 +137,8 @@ def _dask(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
             versions = client.run(_installed_version, on_error="return")
             if other := [worker for worker, version in versions.items() if version != __version__]:
                 raise PsyparseError(f"Worker {other[0]} lacks psyparse {__version__}.\nInstall it on every worker.")
+            if not versions:
+                logging.getLogger("psyparse").warning("The scheduler at %s has no workers yet: waiting.", address)
             yield client.get_executor(pure=False), width
         except (KilledWorker, CancelledError, ConnectionError) as error:
             raise PsyparseError(f"The cluster at {address} lost a job: {error}\n{KEPT}.") from error

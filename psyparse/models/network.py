@@ -22,6 +22,7 @@ from psyparse.store import Arrays, UnreadableError, read_arrays, write_arrays
 PATIENCE = 5  # epochs of clearly worse validation scores before training stops
 SPREAD = 0.36  # the standard deviation of being right, at about 85%
 STEPS = 80  # in an epoch: a training set too small for so many gets smaller batches, at a lower rate
+PASSED = 0.45  # of a child's state, before any training
 MOMENTUM = 0.1  # of the papers' online gradient descent
 
 
@@ -77,14 +78,20 @@ class RecursiveNetwork(torch.nn.Module):
         return _ForestLoss.apply(self.values, self, program, first, stop)
 
 
-def initial_values(units: int, labels: int, seed: int) -> np.ndarray:
-    """Random parameters. The vector for unknown labels is zero, and the common matrix passes a child's state on."""
-    random = np.random.default_rng([seed, 0])
+def initial_values(spec: ModelSpec, labels: int, seed: int) -> np.ndarray:
+    """Random parameters, with a zero vector for unknown labels.
+
+    Each `W[k]` starts by passing part of a child's state on: otherwise no gradient would reach deep attachments.
+    """
+    random, units = np.random.default_rng([seed, 0]), spec.units
     matrices = kernel.POSITIONS * units
     values = np.zeros((matrices + labels + 2 + units, kernel.LANES), np.float32)
     values[: matrices + 1, :units] = random.normal(0, 0.3 / np.sqrt(units), (matrices + 1, units))
     values[matrices + 1 : matrices + 1 + labels, :units] = random.normal(0, 0.3, (labels, units))
-    values[-units:, :units] = 0.9 * np.eye(units)
+    if spec.share:
+        values[-units:, :units] = PASSED / spec.share * np.eye(units)
+    else:
+        values[:matrices, :units] += PASSED * np.tile(np.eye(units), (kernel.POSITIONS, 1))
     return values
 
 
@@ -176,7 +183,7 @@ def train_networks(
         np.array([modules.get(label, 0) for label in table.labels], int)[table.foot]
         for table in (training.train, training.validation)
     )
-    start = initial_values(spec.units, len(labels), training.seed)
+    start = initial_values(spec, len(labels), training.seed)
     Program(training.grammar.forests(training.train, []), trainer.paths, spec).score(start)  # compile off the clock
     began = time.perf_counter()
     networks = [trainer.train(0, start, np.arange(len(train)), np.arange(len(validation)))]

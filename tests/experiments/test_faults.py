@@ -33,7 +33,7 @@ class Place:
 
     def finish(self, process):
         """The number of networks that it trained, and its tables."""
-        printed, errors = process.communicate(timeout=300)
+        printed, errors = process.communicate(timeout=200)
         assert process.returncode == 0, errors
         summary = json.loads(printed)
         return summary["trained"], {
@@ -107,7 +107,7 @@ def test_damaged_cache_entries_are_made_again(first):
 
 def test_a_full_disk_is_named_and_nothing_is_half_written(place):
     process = place.start("--jobs", "1", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)))
-    errors = process.communicate(timeout=300)[1]
+    errors = process.communicate(timeout=200)[1]
     assert process.returncode == 2 and "File too large" in errors and "Traceback" not in errors
     assert not list((place.cache / "networks").iterdir())
 
@@ -115,7 +115,7 @@ def test_a_full_disk_is_named_and_nothing_is_half_written(place):
 def test_a_cache_that_cannot_be_written_is_named_before_any_training(place):
     place.cache.touch()
     process = place.start()
-    errors = process.communicate(timeout=300)[1]
+    errors = process.communicate(timeout=200)[1]
     assert process.returncode == 2 and "PSYPARSE_CACHE" in errors and "Training" not in errors
 
 
@@ -149,5 +149,5 @@ def test_an_address_with_no_scheduler_is_named(place):
     pytest.importorskip("distributed")
     with socket.create_server(("127.0.0.1", 0)) as silent:
         process = place.start("--cluster", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
-        errors = process.communicate(timeout=300)[1]
+        errors = process.communicate(timeout=200)[1]
     assert process.returncode == 2 and "No Dask scheduler answers" in errors and "Traceback" not in errors

@@ -50,7 +50,7 @@ def test_online_descent_learns(starter):
     draw = pp.draw_samples(starter, 0, train=100)
     before, after = (
         pp.accuracy_table(pp.train_networks(draw, replace(pp.model_spec("sturt2003-sgd"), epochs=epochs), HERE))
-        for epochs in (0, 3)
+        for epochs in (0, 10)
     )
     assert after["top1"][0] > before["top1"][0] + 0.2
 

@@ -20,7 +20,7 @@ def compare(trees, spec, rows=None, scale=2):
     table = Attachments.of(trees)
     forests = Grammar.of(table).forests(table, rows)
     labels = table.labels[:-1]  # one label is unknown to the network
-    network = RecursiveNetwork(spec, scale * initial_values(spec.units, len(labels), seed=1))
+    network = RecursiveNetwork(spec, scale * initial_values(spec, len(labels), seed=1))
     values, matrices = network.values.detach().clone().requires_grad_(), 15 * spec.units
     blended = (1 - spec.share) * values[:matrices] + spec.share * values[-spec.units :].repeat(15, 1)
     composed = torch.cat([blended, values[matrices : -spec.units]])
@@ -73,7 +73,7 @@ def test_saturated_units_still_match():
 def test_the_sampled_gradient_is_close_to_the_exact_one():
     table = Attachments.of(load_treebank("starter").select(range(300)).normalised(False))
     forests, spec = Grammar.of(table).forests(table), model_spec()
-    weights = RecursiveNetwork(spec, 3 * initial_values(spec.units, len(table.labels), seed=1)).weights()
+    weights = RecursiveNetwork(spec, 3 * initial_values(spec, len(table.labels), seed=1)).weights()
     exact, sampled = np.zeros((2, *weights.shape), np.float32)
     losses = [
         Program(forests, PathSteps(forests.paths, table.labels), each).loss(weights, gradient, 0, len(forests))
