@@ -1,11 +1,13 @@
 """Experiment 2's control: the three-site preference, once the rare high attachments in training go to the middle."""
 
+import numpy as np
 import pandas as pd
 
 import psyparse as pp
 from psyparse.stats import bounded, signed_rank
 
 ORDER = ["low", "high", "middle"]
+ORDERED = "Low, high, middle: as drawn; re-attached"
 PUBLISHED = {"as drawn": [0.71, 0.24, 0.05], "re-attached": [0.60, 0.28, 0.10]}  # one network, in that order
 
 
@@ -15,30 +17,28 @@ def shown(values: pd.Series | list[float]) -> str:
 
 def compared(before: pd.DataFrame, after: pd.DataFrame) -> list[pp.Comparison]:
     """Both have a row for each network whose training set changed."""
-    means, published = after[ORDER].mean(), PUBLISHED["re-attached"]
-    kept = int(((before.high > before.middle) == (after.high > after.middle)).sum())
-    first, shift = (
-        signed_rank(after.low, after.high),
-        signed_rank(after.high - after.middle, before.high - before.middle),
-    )
-    gaps = shown([(each.high - each.middle).mean() for each in (before, after)])
+    means = [each[ORDER].mean() for each in (before, after)]
+    gaps = [each.high - each.middle for each in (before, after)]
+    first, kept = signed_rank(after.low, after.high), signed_rank(np.sign(gaps[0] * gaps[1]))
+    published, ours = ("; ".join(map(shown, each)) for each in (PUBLISHED.values(), means))
     return [
-        pp.reliably_greater("Re-attached: low over high", shown(published[:2]), shown(means[:2]), first, "networks"),
-        pp.judged(
-            "Re-attached: low, high, middle",
-            shown(published),
-            shown(means),
-            means.is_monotonic_decreasing,
-            "same order",
+        pp.reliably_greater(
+            "Re-attached: low over high", shown(PUBLISHED["re-attached"][:2]), shown(means[1][:2]), first, "networks"
         ),
-        pp.judged(
+        pp.judged(ORDERED, published, ours, all(each.is_monotonic_decreasing for each in means), "same order in both"),
+        pp.reliably_greater(
             "Re-attaching keeps the order of high and middle",
             "in its 1 network",
-            f"in {kept} of {len(after)}",
-            kept > len(after) / 2,
-            "in most networks",
+            f"in {kept.k} of {kept.n}",
+            kept,
+            "networks",
         ),
-        pp.unpublished("High minus middle: as drawn, re-attached", gaps, shift.p, "Wilcoxon, over networks"),
+        pp.unpublished(
+            "High minus middle: as drawn, re-attached",
+            shown([each.mean() for each in gaps]),
+            signed_rank(*gaps).p,
+            "Wilcoxon, over networks",
+        ),
     ]
 
 
@@ -67,7 +67,7 @@ def analyse(settings: pp.Settings) -> pp.Findings:
         comparisons = compared(values.loc["as drawn"].loc[altered], values.loc["re-attached"])
     else:
         ours = "no training set has a high attachment to move"
-        comparisons = [pp.Comparison("Re-attached: low, high, middle", shown(PUBLISHED["re-attached"]), ours, None, "")]
+        comparisons = [pp.Comparison(ORDERED, "; ".join(map(shown, PUBLISHED.values())), ours, None, "")]
     text = (
         "The paper's base network had met one relative clause attached to the highest of three sites, and ranked that"
         " site above the middle one. It still did so when the clause was moved to the middle site. Here every such"

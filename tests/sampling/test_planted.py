@@ -103,4 +103,5 @@ def test_the_reattachment_control_undoes_a_planted_high_preference():
     table = result.findings["sturt2003_2_reattachment"].tables[0].frame.set_index(["networks", "training"])
     before, after = (table.loc["with such a case", name] for name in ("as drawn", "re-attached"))
     assert before.high > 0.6 and after.middle > 0.6
-    assert result.comparisons.set_index("result").ours["Re-attaching keeps the order of high and middle"] == "in 0 of 3"
+    ours = result.comparisons.set_index("result").ours
+    assert ours["Re-attaching keeps the order of high and middle"].startswith("in 0 of 3")
