@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
+from psyparse import __version__
+
 if TYPE_CHECKING:
     from psyparse.treebank import Treebank
 
 app = typer.Typer(
-    help="Which way would a reader first attach this word?",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -38,6 +39,22 @@ JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="Processes
 ClusterOption = Annotated[str | None, typer.Option("--cluster", help="Train on the Dask scheduler at this address.")]
 DeviceOption = Annotated[str, typer.Option("--device", help="Where the lexical models run: cpu, cuda or mps.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        out.print(f"psyparse {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Which way would a reader first attach this word?
+
+    Start with `psyparse init study`, then `psyparse run` one of the files that it writes.
+    """
 
 
 def print_json(value: Any) -> None:

@@ -27,7 +27,8 @@ class RecursiveRanker(Ranker):
         classes = sorted(set(training.tag_classes.values())) if spec.modular else []
         modules = {tag: 1 + classes.index(name) for tag, name in training.tag_classes.items() if classes}
         weights, seconds, forests = train_networks(spec, training, labels, modules)
-        facts = {"labels": labels, "modules": modules, "train_forests_per_second": forests / seconds if forests else 0}
+        speed = {"train_forests": forests, "train_forests_per_second": forests / seconds if forests else 0}
+        facts = {"labels": labels, "modules": modules, **speed}
         return cls(spec, training.grammar, {"weights": weights}, facts)
 
     @cached_property
