@@ -61,11 +61,11 @@ class Nodes:
         start = starts(sizes)
         if len(first) and np.array_equal(first[1:], stop[:-1]) and np.array_equal(self.end[first], stop):
             label, role = self.label[first[0] : stop[-1]], self.role[first[0] : stop[-1]].copy()
-            parent, end = (np.subtract(each[first[0] : stop[-1]], first[0], dtype=int) for each in self.pointers)
+            parent, end = (each[first[0] : stop[-1]] - int(first[0]) for each in (self.parent, self.end))
         else:
             chosen, shift = runs(first, sizes), np.repeat(start[:-1] - first, sizes)
             label, role = self.label[chosen], self.role[chosen]
-            parent, end = (each[chosen] + shift for each in self.pointers)
+            parent, end = (each[chosen] + shift for each in (self.parent, self.end))
             np.minimum(end, np.repeat(start[1:], sizes), out=end)
         parent[start[:-1]] = -1
         role[start[:-1]] |= Role.ROOT.value
@@ -81,11 +81,6 @@ class Nodes:
             children.append(self.tree(child))
             child = self.end[child]
         return Tree(label, tuple(children))
-
-    @property
-    def pointers(self) -> tuple[np.ndarray, np.ndarray]:
-        """The columns that hold numbers of nodes."""
-        return self.parent, self.end
 
     @cached_property
     def own(self) -> np.ndarray:
@@ -105,51 +100,64 @@ class Nodes:
     @cached_property
     def leaves(self) -> np.ndarray:
         """The nodes with no children."""
-        return np.flatnonzero(self.first_child < 0)
+        return np.flatnonzero(self.end == self.own + 1)
+
+    # Moves: for each of the nodes `at`, the one node that is so related to it, or -1.
+
+    def up(self, at: np.ndarray) -> np.ndarray:
+        """The parent."""
+        return self.parent.take(at)
+
+    def first_child(self, at: np.ndarray) -> np.ndarray:
+        """The leftmost child."""
+        return np.where(self.end.take(at) > at + 1, at + 1, -1)
+
+    def last_child(self, at: np.ndarray) -> np.ndarray:
+        """The rightmost child."""
+        return self._last_children.take(at)
+
+    def only_child(self, at: np.ndarray) -> np.ndarray:
+        """The child, if there is just one."""
+        child = self.first_child(at)
+        return np.where(self.end.take(child) == self.end.take(at), child, -1)
+
+    def head_child(self, at: np.ndarray) -> np.ndarray:
+        """The child that is the head."""
+        return self._heads.take(at)
+
+    def next_sister(self, at: np.ndarray) -> np.ndarray:
+        """The sister just to the right."""
+        after, parent = self.end.take(at), self.parent.take(at)
+        return np.where((parent >= 0) & (after < self.end.take(parent)), after, -1)
+
+    def previous_sister(self, at: np.ndarray) -> np.ndarray:
+        """The sister just to the left."""
+        return self._previous_sisters.take(at)
+
+    def following(self, at: np.ndarray) -> np.ndarray:
+        """The highest node that begins where this one ends."""
+        after = self.end.take(at)
+        return np.where(self.parent.take(after, mode="wrap") >= 0, after, -1)  # past the last node is a root too
+
+    def preceding(self, at: np.ndarray) -> np.ndarray:
+        """The highest node that ends where this one begins."""
+        return self.previous_sister(self._highest_at_start.take(at))
 
     @cached_property
-    def first_child(self) -> np.ndarray:
-        """Each node's leftmost child."""
-        after = self.own + 1
-        return (after + 1) * (self.end > after) - 1
+    def _last_children(self) -> np.ndarray:
+        return _inverse(self.parent, np.flatnonzero(self.end == self.end.take(self.parent)))
 
     @cached_property
-    def last_child(self) -> np.ndarray:
-        """Each node's rightmost child."""
-        return _inverse(self.parent, np.flatnonzero(self.next_sister < 0))
+    def _previous_sisters(self) -> np.ndarray:
+        return _inverse(self.next_sister(self.own), self.own)
 
     @cached_property
-    def only_child(self) -> np.ndarray:
-        """The child of each node that has just one."""
-        return np.where(self.first_child == self.last_child, self.first_child, -1)
+    def _highest_at_start(self) -> np.ndarray:
+        return np.maximum.accumulate(self.own * (self.parent != self.own - 1))
 
     @cached_property
-    def head_child(self) -> np.ndarray:
-        """The child that heads each node."""
-        return head_children(self.labels, self.label, self.parent, self.previous_sister)
-
-    @cached_property
-    def next_sister(self) -> np.ndarray:
-        """The sister just to each node's right."""
-        sister = np.append(self.parent, -2).take(self.end) == self.parent
-        sister[self.roots] = False
-        return (self.end + 1) * sister - 1
-
-    @cached_property
-    def previous_sister(self) -> np.ndarray:
-        """The sister just to each node's left."""
-        return _inverse(self.next_sister, self.own)
-
-    @cached_property
-    def following(self) -> np.ndarray:
-        """The highest node that begins where each node ends."""
-        return np.where(np.append(self.parent, -1).take(self.end) >= 0, self.end, -1)
-
-    @cached_property
-    def preceding(self) -> np.ndarray:
-        """The highest node that ends where each node begins."""
-        highest = np.maximum.accumulate(self.own * (self.parent != self.own - 1))
-        return self.previous_sister.take(highest)
+    def _heads(self) -> np.ndarray:
+        return head_children(self.labels, self.label, self.parent, self._previous_sisters)
 
 
 def _inverse(pointer: np.ndarray, among: np.ndarray) -> np.ndarray:

@@ -3,33 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from psyparse.grammar.attachments import runs, starts
-
-if TYPE_CHECKING:
-    from psyparse.search.nodes import Nodes
+from psyparse.search.nodes import Nodes
 
 PIECE = 1 << 17  # pairs held at a time
 
 Pairs = Iterator[tuple[np.ndarray, np.ndarray]]  # pieces of: places in `sources`, and related nodes
-Move = Callable[["Nodes", np.ndarray], np.ndarray]
+Move = Callable[[Nodes, np.ndarray], np.ndarray]
 # The third argument gives the possible targets in order, for the relations that reach too many nodes to try them all.
-Relation = Callable[["Nodes", np.ndarray, Callable[[], np.ndarray]], Pairs]
+Relation = Callable[[Nodes, np.ndarray, Callable[[], np.ndarray]], Pairs]
 
 
-def _to(pointer: str) -> Move:
-    return lambda nodes, at: getattr(nodes, pointer).take(at)
-
-
-def _up_from(pointer: str) -> Move:
+def _up_from(child: Move) -> Move:
     """To the parent, from that child of it alone."""
 
     def move(nodes: Nodes, at: np.ndarray) -> np.ndarray:
-        parent = nodes.parent.take(at)
-        return np.where(getattr(nodes, pointer).take(parent) == at, parent, -1)
+        parent = nodes.up(at)
+        return np.where(child(nodes, parent) == at, parent, -1)
 
     return move
 
@@ -88,33 +81,33 @@ def _same_tree(nodes: Nodes, sources: np.ndarray, targets: Callable[[], np.ndarr
 
 
 RELATIONS: dict[str, Relation] = {
-    "<": _walking(_to("first_child"), _to("next_sister")),
-    ">": _walking(_to("parent")),
+    "<": _walking(Nodes.first_child, Nodes.next_sister),
+    ">": _walking(Nodes.up),
     "<<": _descendants,
-    ">>": _repeating(_to("parent")),
+    ">>": _repeating(Nodes.up),
     "<<<": _leaves,
-    "<<,": _repeating(_to("first_child")),
-    ">>,": _repeating(_up_from("first_child")),
-    "<<-": _repeating(_to("last_child")),
-    ">>-": _repeating(_up_from("last_child")),
-    "<:": _walking(_to("only_child")),
-    ">:": _walking(_up_from("only_child")),
-    "<<:": _repeating(_to("only_child")),
-    ">>:": _repeating(_up_from("only_child")),
-    "<#": _walking(_to("head_child")),
-    ">#": _walking(_up_from("head_child")),
-    "<<#": _repeating(_to("head_child")),
-    ">>#": _repeating(_up_from("head_child")),
+    "<<,": _repeating(Nodes.first_child),
+    ">>,": _repeating(_up_from(Nodes.first_child)),
+    "<<-": _repeating(Nodes.last_child),
+    ">>-": _repeating(_up_from(Nodes.last_child)),
+    "<:": _walking(Nodes.only_child),
+    ">:": _walking(_up_from(Nodes.only_child)),
+    "<<:": _repeating(Nodes.only_child),
+    ">>:": _repeating(_up_from(Nodes.only_child)),
+    "<#": _walking(Nodes.head_child),
+    ">#": _walking(_up_from(Nodes.head_child)),
+    "<<#": _repeating(Nodes.head_child),
+    ">>#": _repeating(_up_from(Nodes.head_child)),
     "$": _either("$--", "$++"),
-    "$+": _walking(_to("next_sister")),
-    "$-": _walking(_to("previous_sister")),
-    "$++": _repeating(_to("next_sister")),
-    "$--": _repeating(_to("previous_sister")),
-    ".": _walking(_to("following"), _to("first_child")),
-    ",": _walking(_to("preceding"), _to("last_child")),
+    "$+": _walking(Nodes.next_sister),
+    "$-": _walking(Nodes.previous_sister),
+    "$++": _repeating(Nodes.next_sister),
+    "$--": _repeating(Nodes.previous_sister),
+    ".": _walking(Nodes.following, Nodes.first_child),
+    ",": _walking(Nodes.preceding, Nodes.last_child),
     "..": _later,
     ",,": _earlier,
-    "==": _walking(_to("own")),
+    "==": _walking(lambda _, at: at),
     "<=": _either("==", "<"),
     ":": _same_tree,
 }
@@ -127,9 +120,9 @@ def numbered(symbol: str, number: int, nodes: Nodes, sources: np.ndarray) -> Pai
         rows = np.flatnonzero(high - low >= abs(number))
         yield rows, nodes.leaves[(low + number - 1 if number > 0 else high + number)[rows]]
         return
-    first, then = ("first_child", "next_sister") if number > 0 else ("last_child", "previous_sister")
+    first, then = (Nodes.first_child, Nodes.next_sister) if number > 0 else (Nodes.last_child, Nodes.previous_sister)
     mothers = sources if symbol == "<" else np.where(nodes.parent[sources] < 0, sources, nodes.parent[sources])
-    for place, (rows, children) in enumerate(_walk(nodes, mothers, _to(first), _to(then)), 1):
+    for place, (rows, children) in enumerate(_walk(nodes, mothers, first, then), 1):
         if place == abs(number):
             own = rows[children == sources[rows]]
             yield (rows, children) if symbol == "<" else (own, mothers[own])
@@ -158,7 +151,7 @@ def _nearest(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each origin the leaf at the nearest edge of a node reached, and the other edges, which wait their turn."""
     size = len(nodes)
-    edge = nodes.end[at] - 1 if forward else size - 1 - nodes.leaves[np.searchsorted(nodes.leaves, at)]
+    edge = nodes.end[at].astype(int) - 1 if forward else size - 1 - nodes.leaves[np.searchsorted(nodes.leaves, at)]
     waiting = np.union1d(waiting, origin * size + edge)
     origin, edge = np.divmod(waiting, size)
     first = np.diff(origin, prepend=-1) > 0

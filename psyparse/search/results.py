@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -101,13 +100,10 @@ class SearchResult:
         ]
         notes = [f'No node of the {self.trees} trees is labelled "{text}".' for text in dict.fromkeys(absent)]
         plain = {text for test in tests if test and not test.basic for text in test.spellings}
-        if phrases := plain.intersection(labels.scheme.phrases):
+        if self.trees == "written" and (phrases := plain.intersection(labels.scheme.phrases)):
             pairs = zip(labels.texts, labels.basic, strict=True)
-            missed = ((text, basic) for text, basic in pairs if basic in phrases and text not in plain)
-            tagged = (each for each in missed if each[0].isupper() and self.trees == "written")
-            notes += [
-                f"{basic} does not match {text} and the like; @{basic} would." for text, basic in islice(tagged, 1)
-            ]
+            missed = [(text, basic) for text, basic in pairs if basic in phrases and text not in plain]
+            notes += [f"{basic} does not match {text} and the like; @{basic} would." for text, basic in missed[:1]]
         if alternatives[0].conditions and not all(node.conditions for node in alternatives):
             notes.append("A | with spaces begins another whole pattern. Alternative labels are written NP|VP.")
         return notes
@@ -190,7 +186,11 @@ class SearchResult:
             place = np.cumsum(nodes.role & Role.WORD.value == 0)  # a word goes by its tag
             for node in found.row.tolist()[:limit]:
                 root = int(nodes.root[node])
-                root += not nodes.labels.texts[nodes.label[root]] and root != node and nodes.only_child[root] >= 0
+                root += (
+                    not nodes.labels.texts[nodes.label[root]]
+                    and root != node
+                    and nodes.end[root + 1] == nodes.end[root]
+                )
                 marks = {
                     int(place[at] - place[root]): str(role.name).lower()
                     for role in (Role.PATH, Role.ANCHOR, Role.FOOT)
@@ -269,4 +269,4 @@ class _Text:
     def _silent(self, node: int) -> str:
         nodes = self.nodes
         inside = range(node, nodes.end[node]) if node >= 0 else ()
-        return " ".join(nodes.labels.texts[nodes.label[at]] for at in inside if nodes.first_child[at] < 0)
+        return " ".join(nodes.labels.texts[nodes.label[at]] for at in inside if nodes.end[at] == at + 1)

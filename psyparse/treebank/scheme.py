@@ -91,7 +91,7 @@ class Scheme:
 
     def is_bare_empty(self, label: str, word: str) -> bool:
         """Whether `(label word)` is an empty element written without -NONE-, as `(NP-SBJ *pro*)` is."""
-        whole_leaf = self.is_tag(label) and len(self.leaf) == 2
+        whole_leaf = self.is_tag(label) and len(self.leaf) == 2 and word != "0"  # (SYM *) is a word, and (C 0) is not
         return not whole_leaf and re.fullmatch(self.empty_leaves, f"{label} {word}") is not None
 
 
@@ -136,11 +136,16 @@ def _from_file(path: Path) -> Scheme:
         names = ", ".join(_shipped_names())
         raise PsyparseError(f'No scheme "{path}": {error.strerror}.\nGive a YAML file, or one of: {names}.') from error
     except (yaml.YAMLError, UnicodeError, RecursionError) as error:
-        raise PsyparseError(f"{path}: not YAML in UTF-8: {error}\nQuote tags that are punctuation marks.") from error
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise PsyparseError(
+            f"{path}:{line}: not YAML in UTF-8: {getattr(error, 'problem', error)}.\n"
+            "Indent with ordinary spaces, and put quotes around punctuation marks and regular expressions."
+        ) from error
     if not isinstance(content, dict):
         raise PsyparseError(f"{path}: a scheme is a list of `key: value` lines.{remedy}")
     lines, problems = _lines(yaml.compose(text, yaml.BaseLoader))
     base = content.pop("extends", None)
+    base = base.lower() if isinstance(base, str) else base
     if base is not None and base not in _shipped_names():
         raise PsyparseError(
             f"{path}:{lines['extends',]}: extends: must be one of: {', '.join(_shipped_names())}.{remedy}"

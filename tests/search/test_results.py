@@ -123,6 +123,11 @@ def test_command_keeps_words_as_text(cli, folder, tmp_path):
     assert page.count('<svg xmlns="http://www.w3.org/2000/svg" class="tree"') == 5 and "<b>" not in page
 
 
+def test_command_prints_any_word_in_any_locale(cli, tmp_path):
+    (tmp_path / "a.mrg").write_text("(NP (NN β))", "utf-8")
+    assert cli("search", "NN", "--treebank", "a.mrg", env={"PYTHONIOENCODING": "cp1252"}).returncode == 0
+
+
 @pytest.mark.parametrize(
     ("args", "message"), [(["NP <"], "^"), (["NP", "--cuont"], "No such option"), (["NP", "bank"], "--treebank bank")]
 )

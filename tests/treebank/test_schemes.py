@@ -45,8 +45,8 @@ def test_spanish(tmp_path):
 
 
 def test_a_users_scheme(tmp_path):
-    (tmp_path / "a.psd").write_text("( (IP-MAT (NP-SBJ (D the) (N mill)) (ON on) (NML (N pond))) (ID A,1))")
-    (tmp_path / "own.yaml").write_text("\ufeffextends: penn\nlabel_map: {IP: S}\ntag_map: {D: DT, N: NN, ON: IN}\n")
+    (tmp_path / "a.psd").write_text("( (IP-MAT (NP-SBJ (D the) (N mill)) (C 0) (ON on) (NML (N pond))) (ID A,1))")
+    (tmp_path / "own.yaml").write_text("\ufeffextends: penn\nlabel_map: {IP: S}\ntag_map: {D: DT, N: NN, ON|C: IN}\n")
     treebank = load_treebank(tmp_path / "a.psd", scheme=tmp_path / "own.yaml")
     assert str(treebank.normalised(False)[0]) == "(S (NP (DT the) (NN mill)) (IN on) (NN pond))"
     assert treebank.scheme.name == "own" and treebank.digest != load_treebank(tmp_path / "a.psd").digest
