@@ -149,9 +149,11 @@ def prepare(
     compute: Compute | None = None,
 ) -> Study:
     """Settle a run's settings and find every problem with it. Arguments win over the file's own keys."""
+    corpus = None if treebank is None else load_treebank(treebank)
     if not isinstance(stimuli, Stimuli):
-        stimuli = load_stimuli(stimuli)
-    corpus = load_treebank(treebank or stimuli.treebank or "starter", scheme=None if treebank else stimuli.scheme)
+        stimuli = load_stimuli(stimuli, scheme=None if corpus is None else corpus.scheme)
+    if corpus is None:
+        corpus = load_treebank(stimuli.treebank or "starter", scheme=stimuli.scheme)
     spec = model_spec(model or stimuli.model)
     seed = next(each for each in (seed, stimuli.seed, 0) if each is not None)
     networks = next(each for each in (networks, stimuli.networks, 20) if each is not None)
