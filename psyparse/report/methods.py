@@ -91,7 +91,11 @@ def _optimisation(spec: ModelSpec) -> Iterator[str]:
     if spec.reads_words:
         yield f"{how} for {epochs}, beginning with a short warm-up."
         return
-    yield f"{how} for up to {epochs}, and kept the weights that did best on the validation sentences."
+    yield f"{how} for up to {epochs}, with early stopping on the validation sentences."
+    if spec.batch > 1:
+        yield "Where that left few updates to an epoch, the batch size and the rate were scaled down."
+    if spec.modular:
+        yield "A copy of that network was then trained further, at half the rate, on each class of tags."
     if spec.share:
         yield f"Each child position's weights were mixed with a matrix common to all, in proportion {spec.share:g}."
     if spec.grain:
