@@ -26,24 +26,24 @@ DETECTABLE = 0.14  # the least correlation that is significant in the paper's sa
 def analyse(settings: pp.Settings) -> pp.Findings:
     spec = settings.spec("costa2005-whole")
     (decisions,) = settings.decisions(settings.job(spec))
-    features = decisions.features("correct")
+    features, grammar = decisions.features("correct"), decisions.ranker.grammar
     words = decisions.words.loc[features.index]
     error, measure = (1 - words.probability, "1 - p") if spec.probabilities else (words["rank"], "the rank")
     comparisons, rows = [], []
     for name, (mean, rho) in PUBLISHED.items():
-        values, found = features[name], correlation(features[name], error)
+        values = pd.Series(grammar.counts) if name == "path frequency" else features[name]
+        found = correlation(features[name], error)
         theirs, ours = (f"ρ = {bounded(each)}" for each in (rho, found.r))
         if abs(rho) < DETECTABLE:
-            theirs, holds, rule = f"{theirs}, n.s.", abs(found.r) < DETECTABLE, "|ρ| < .14, not significant"
+            theirs, holds, rule = f"{theirs}, n.s.", abs(found.r) < DETECTABLE, "|ρ| < .14"
         else:
-            holds, rule = found.r * np.sign(rho) >= DETECTABLE, "same sign and |ρ| ≥ .14, significant"
+            holds, rule = found.r * np.sign(rho) >= DETECTABLE, "same sign, |ρ| ≥ .14"
         result = f"Table I: error and {name}"
-        comparisons.append(pp.judged(result, theirs, ours, holds, f"{rule} in the paper's 200 words", of=found.r))
+        comparisons.append(pp.judged(result, theirs, ours, holds, rule, of=found.r))
         rows.append(
             {"feature": name, "max": values.max(), "mean": values.mean(), "SD": values.std(), "skew": values.skew()}
             | {"kurtosis": values.kurt() + 3, "ρ": found.r, "p": found.p, "published mean": mean, "published ρ": rho}
         )
-    grammar = decisions.ranker.grammar
     nodes = [sum(1 for _ in path.tree.nodes()) for path in grammar.paths]
     size = correlation(nodes, np.log(grammar.counts), "pearson")
     ours = f"r = {bounded(size.r)}"
@@ -52,9 +52,9 @@ def analyse(settings: pp.Settings) -> pp.Findings:
     text = (
         f"One {spec.name} model ({settings.split.description}). Its error on a word is {measure} of the correct"
         f" tree. The paper drew 200 words for each correlation; we take all {len(words):,} test words whose path is in"
-        " the grammar, and ask whether 200 would have shown the effect. Tags are a tree's leaves, heights count edges,"
-        " and a path's nodes include its anchor.\n\nThe statistics of path frequency are over words, and depend on the"
-        " size of the training set. Path size is correlated with log frequency over the grammar's distinct paths."
+        " the grammar, and ask whether the effect reaches .14, which 200 would show. Tags are leaves, heights count"
+        " edges, and a path's nodes include its anchor.\n\nPath frequency is summarised, and correlated with path"
+        " size, over the grammar's distinct paths. It grows with the training set."
     )
     table = pd.DataFrame(rows)
     both = table.rename(columns={"ρ": "ours", "published ρ": "published"})

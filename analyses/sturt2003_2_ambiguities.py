@@ -80,22 +80,21 @@ def analyse(settings: pp.Settings) -> pp.Findings:
             )
     if not rows:
         raise reason
-    means, counted = pd.DataFrame(rows), pd.concat(counts)
-    table = means.dropna(axis="columns", how="all").copy()
-    for column in table.select_dtypes(float).columns.drop("rank"):
-        table[column] = table[column].map(shown, na_action="ignore")
-    caption = "Each reading's best path: mean probability with a 95% interval, and rank; and the reading's count."
-    tables = [pp.Table("preferences", caption, table, 1)]
+    means, counted, keys = pd.DataFrame(rows), pd.concat(counts), ["ambiguity", "reading"]
+    caption = (
+        "Each reading's best path: its probability (a published 0 is below .01) with a 95% interval, and its rank, in"
+        " the replications; its probability in the base network; and the reading's count in the training sets."
+    )
+    tables = [pp.Table("preferences", caption, means.dropna(axis="columns", how="all"))]
     scopes = {
         "treebank": f"all of {settings.treebank.name}",
         "replications": f"the {settings.networks} replication training sets together, which may share sentences",
         "base": "the base network's training set",
     }
     for scope, words in scopes.items():
-        table = counted[counted.scope == scope]
-        table = table.pivot_table("count", ["ambiguity", "reading"], "grain", "sum", sort=False)
-        tables.append(pp.Table(f"counts_{scope}", f"Attachments at each grain in {words}.", table.reset_index()))
-    both = means.melt(["ambiguity", "reading", "CI low", "CI high"], ["published", "ours"], "source", "probability")
+        table = counted[counted.scope == scope].pivot_table("count", keys, "grain", "sum", sort=False)
+        tables.append(pp.Table(f"counts_{scope}", f"Counts by grain in {words}.", means[keys].join(table, keys)))
+    both = means.melt([*keys, "CI low", "CI high"], ["published", "ours"], "source", "probability")
     both.loc[both.source == "published", ["CI low", "CI high"]] = np.nan
     caption, interval = "Mean probability of each reading's best path, ours with a 95% interval.", ("CI low", "CI high")
     plot = pp.Plot("preferences", caption, both, "reading", "probability", "bars", "source", "ambiguity", interval)

@@ -98,7 +98,7 @@ def _name_categories(axes: Axes, labels: list[str], room: float) -> None:
 def _scale(axis: Axis, values: pd.Series, logarithmic: bool) -> None:
     if logarithmic:
         axis.set_minor_formatter(NullFormatter())
-        if values.max() < 30 * values.min():
+        if values.max() < 50 * values.min():
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     elif values.dtype.kind in "iu":
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
