@@ -24,7 +24,7 @@ from psyparse.models.ranker import Ranker, Training, load_model, ranker_class
 from psyparse.store import UnreadableError, key_of
 from psyparse.treebank import Scheme
 
-LARGE = 30_000  # words: from here a training set is worth checkpoints, and a second thread
+LARGE = 30_000  # words: from here a training set is worth checkpoints
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Job:
         grammar = Grammar.of(self.table.select(self.sample.pool))
         checkpoint = self.checkpoint if local and self.large else None
         training = Training(grammar, train, validation, self.sample.seed, self.tag_classes, checkpoint)
-        return _Parcel(self.spec, training, test, 2 if self.large else 1)
+        return _Parcel(self.spec, training, test)
 
     @property
     def checkpoint(self) -> Path:
@@ -92,18 +92,18 @@ class _Parcel:
     spec: ModelSpec
     training: Training
     test: Attachments
-    threads: int  # fixed by the job and not by the machine, since sums depend on how they are split
 
 
 @contextmanager
-def _threads(parcel: _Parcel) -> Iterator[None]:
+def _one_thread(parcel: _Parcel) -> Iterator[None]:
+    """Sums depend on how they are split, and on a busy machine threads that wait for each other triple the time."""
     if not parcel.spec.reads_words:
         yield
         return
     import torch
 
     before = torch.get_num_threads()
-    torch.set_num_threads(parcel.threads)
+    torch.set_num_threads(1)
     try:
         yield
     finally:
@@ -111,7 +111,7 @@ def _threads(parcel: _Parcel) -> Iterator[None]:
 
 
 def _train(parcel: _Parcel) -> Ranker:
-    with _threads(parcel):
+    with _one_thread(parcel):
         ranker = ranker_class(parcel.spec).fit(parcel.spec, parcel.training)
         accuracy = held_out(ranker, parcel.test) if len(parcel.test) else []
     return replace(ranker, facts=ranker.facts | {"held_out": accuracy})
@@ -121,7 +121,7 @@ def _with_epochs(parcel: _Parcel, show: Callable[[int, int], None]) -> _Parcel:
     return replace(parcel, training=replace(parcel.training, on_epoch=show))
 
 
-def _prepare(jobs: Sequence[Job]) -> None:
+def _prepare(jobs: Sequence[Job], compute: Compute) -> None:
     """Fail now if nothing could be stored, and do once what the jobs share."""
     probe = cache_dir() / "networks" / f".{uuid.uuid4().hex}.part"
     write_atomically(probe, b"")
@@ -130,7 +130,7 @@ def _prepare(jobs: Sequence[Job]) -> None:
     for job in jobs:
         shared.setdefault((job.spec, job.table), set()).update(job.sample.train, job.sample.validation, job.sample.test)
     for (spec, table), sentences in shared.items():
-        ranker_class(spec).prepare(spec, table.select(sorted(sentences)))
+        ranker_class(spec).prepare(spec, table.select(sorted(sentences)), compute.bar)
 
 
 def train_jobs(jobs: Sequence[Job], compute: Compute | None = None) -> list[Network]:
@@ -146,7 +146,7 @@ def train_jobs(jobs: Sequence[Job], compute: Compute | None = None) -> list[Netw
             missing[file] = job
     if missing:
         todo = list(missing.values())
-        _prepare(todo)
+        _prepare(todo, compute)
         alone = len(todo) == 1 and not compute.cluster
         with compute.bar(f"Training {todo[0].spec.name}, epochs" if alone else "Training networks") as show:
             parcels = (job.packed(local=not compute.cluster) for job in todo)

@@ -145,6 +145,11 @@ def _identity(name: str, device: str) -> str:
     return key_of(REVISION, name, device, files)
 
 
+def states_file(name: str, device: str, words: Sequence[str]) -> Path:
+    """Where a sentence's states are cached."""
+    return cache_dir() / "states" / _identity(name, device) / f"{key_of(list(words))}.safetensors"
+
+
 def signature(name: str, device: str) -> np.ndarray:
     """A few numbers that tell a language model from another of the same name."""
     return stored_states(name, device, ["The", "end"])[-1, -32:].astype(np.float32)
@@ -152,7 +157,7 @@ def signature(name: str, device: str) -> np.ndarray:
 
 def stored_states(name: str, device: str, words: Sequence[str]) -> np.ndarray:
     """`LanguageModel.states`, computed once for each sentence and then read from the cache."""
-    file = cache_dir() / "states" / _identity(name, device) / f"{key_of(list(words))}.safetensors"
+    file = states_file(name, device, words)
     with suppress(UnreadableError):
         return read_arrays(file)[0]["states"]
     states = language_model(name, device).states(words)

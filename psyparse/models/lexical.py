@@ -13,13 +13,13 @@ from psyparse.errors import PsyparseError
 from psyparse.grammar.attachments import Attachments, runs
 from psyparse.grammar.forests import Forests
 from psyparse.models.catalog import ModelSpec
-from psyparse.models.language_model import signature, stored_states
+from psyparse.models.language_model import signature, states_file, stored_states
 from psyparse.models.lexical_batches import Batches
 from psyparse.models.lexical_network import Candidates, LexicalNetwork
 from psyparse.models.lexical_sites import Chains
 from psyparse.models.lexical_training import Trainer
 from psyparse.models.lexicon import Lexicon
-from psyparse.models.ranker import Ranker, Training
+from psyparse.models.ranker import Bar, Ranker, Training
 
 SCORED = 1000  # words at a time
 
@@ -40,10 +40,18 @@ class LexicalRanker(Ranker):
     """
 
     @classmethod
-    def prepare(cls, spec: ModelSpec, table: Attachments) -> None:
+    def prepare(cls, spec: ModelSpec, table: Attachments, bar: Bar) -> None:
         _check(spec)
-        for sentence in range(table.sentences if spec.language_model else 0):
-            stored_states(spec.language_model, spec.device, table.words(sentence))
+        sentences = map(table.words, range(table.sentences if spec.language_model else 0))
+        if unread := [
+            words for words in sentences if not states_file(spec.language_model, spec.device, words).exists()
+        ]:
+            with bar(f"Reading with {spec.language_model}, sentences") as show:
+                for done, words in enumerate(unread):
+                    if done % 200 == 0:
+                        show(done, len(unread))
+                    stored_states(spec.language_model, spec.device, words)
+                show(len(unread), len(unread))
 
     @classmethod
     def fit(cls, spec: ModelSpec, training: Training) -> Self:

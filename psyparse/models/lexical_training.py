@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -87,13 +89,12 @@ class Trainer:
             groups = list(self.batches.grouped(order[at : at + SHUFFLED], spec.batch))
             batches = [self.batches.batch(groups[each]) for each in random.permutation(len(groups))]
             forests = self.training.grammar.forests(self.table, np.concatenate([batch.rows for batch in batches]))
-            owner = np.repeat(np.arange(len(batches)), [len(batch.rows) for batch in batches])
-            for number, batch in enumerate(batches):
+            for batch, own in zip(batches, _split(forests, [len(batch.rows) for batch in batches]), strict=True):
                 # A rare word often stands in for the unknown ones that the model will meet.
                 word = batch.parts[..., 0]
                 word[random.random(word.shape) * (FORGOTTEN + self.uses[word]) < FORGOTTEN] = 0
                 progress = (done + len(batch.rows) / 2) / (spec.epochs * len(self.table))
-                loss = self.loss(batch, forests.select(owner == number)) / spec.batch
+                loss = self.loss(batch, own) / spec.batch
                 self.step(loss, spec.rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP)))
                 done += len(batch.rows)
 
@@ -126,6 +127,15 @@ class Trainer:
         state: Any = *self.moments, [], self.steps
         with torch.no_grad():
             adamw(self.weights, gradients, *state, lr=rate, weight_decay=self.spec.decay, **settings)
+
+
+def _split(forests: Forests, sizes: list[int]) -> Iterator[Forests]:
+    """Runs of so many forests. `Forests.select` would look at all the candidates for each."""
+    for first, stop in pairwise(accumulate(sizes, initial=0)):
+        start, gold = forests.start[first : stop + 1], forests.gold[first:stop]
+        own = slice(start[0], start[-1])
+        columns = start - start[0], forests.path[own], forests.depth[own], np.where(gold < 0, -1, gold - start[0])
+        yield Forests(forests.table, forests.rows[first:stop], forests.paths, *columns)
 
 
 def _arrays(tensors: dict[str, torch.Tensor]) -> Arrays:

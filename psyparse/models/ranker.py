@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +17,8 @@ from psyparse.grammar.forests import Forests, Grammar
 from psyparse.grammar.paths import decode_path, encode_path
 from psyparse.models.catalog import ModelSpec
 from psyparse.store import Arrays, UnreadableError, read_arrays, write_arrays
+
+Bar = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]  # opens a progress bar with this title
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Ranker(ABC):
     facts: dict[str, Any] = field(default_factory=dict)
 
     @classmethod  # noqa: B027 (most models share nothing)
-    def prepare(cls, spec: ModelSpec, table: Attachments) -> None:
+    def prepare(cls, spec: ModelSpec, table: Attachments, bar: Bar) -> None:
         """Do, once, any work on these sentences that several models about to be trained on them would share."""
 
     @classmethod
