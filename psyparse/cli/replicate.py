@@ -34,7 +34,7 @@ def replicate(
     model: Annotated[str | None, typer.Option(help="A model's name. [default: each paper's own]")] = None,
     networks: NetworksOption = None,
     seed: SeedOption = None,
-    everything: Annotated[bool, typer.Option("--all", help="Also run those that need a second treebank.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Also run those that need further data.")] = False,
     data: Annotated[Path | None, typer.Option(help="A folder of human data, for natural_stories and sap.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the analyses and their scripts; run nothing.")] = False,
     folder: Annotated[Path, typer.Option("--out", help="The report's folder goes under this one.")] = Path("reports"),

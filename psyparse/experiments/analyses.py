@@ -151,7 +151,7 @@ def replicate(
     data: str | Path | None = None,
     compute: Compute | None = None,
 ) -> Replication:
-    """Run the named analyses, or all that need no second treebank. A name may be cut short, or be a script's path."""
+    """Run the named analyses, or all that need no further data. A name may be cut short, or be a script's path."""
     analyses = choose(names, everything)
     spec = None if model is None else model_spec(model)
     folder = None if data is None else Path(data)
