@@ -47,16 +47,17 @@ def train(
         raise PsyparseError(f"A model's file name ends in .safetensors.\nTry --out {out_file}.safetensors")
     whole, part = (open_treebank(each, scheme, encoding) for each in (treebank, train))
     spec, compute = model_spec(model, device=device), Compute(cluster=cluster, progress=True)
+    split = evaluation.split_of(whole, train=part, seed=seed or 0).description
     ranker = evaluation.train(whole, spec, train=part, seed=seed or 0, compute=compute)
     if out_file:
         ranker.save(out_file)
     speed = ranker.facts.get("train_forests_per_second")
     summary: dict[str, Any] = {"model": spec.name, "paths": len(ranker.grammar), "train_forests_per_second": speed}
     if as_json:
-        print_json(summary | {"file": out_file and str(out_file)})
+        print_json(summary | {"split": split, "file": out_file and str(out_file)})
     else:
         where = f"saved as {out_file}" if out_file else "kept in the cache"
-        out.print(f"{spec.name}, with a grammar of {len(ranker.grammar):,} paths, is {where}.")
+        out.print(f"{spec.name}, with a grammar of {len(ranker.grammar):,} paths, is {where} ({split}).")
 
 
 @app.command()
@@ -82,7 +83,7 @@ def evaluate(
     compute = Compute(cluster=cluster, progress=True)
     result = evaluation.evaluate(whole, chosen, train=training, test=testing, seed=seed or 0, compute=compute)
     if result.seen:
-        err.print(f"Note: {result.seen:,} of the test sentences also occur, word for word, in the training part.")
+        err.print(f"Note: the training part has {result.seen:,} of the test sentences too, word for word.")
     summary = result.summary()
     if as_json:
         return print_json(summary)

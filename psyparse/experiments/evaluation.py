@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,14 @@ from psyparse.experiments.accuracy import held_out
 from psyparse.experiments.compute import Compute
 from psyparse.experiments.replication import Job, train_jobs
 from psyparse.experiments.samples import Sample
-from psyparse.grammar.attachments import Attachments, attachments_of
+from psyparse.grammar.attachments import attachments_of
 from psyparse.models.catalog import ModelSpec, model_spec
 from psyparse.models.ranker import Ranker, load_model
 from psyparse.treebank import Treebank, load_treebank, standard_split
 
 Source = str | Path | Treebank
 TEST_SHARE, VALIDATION_SHARE, MAX_VALIDATION = 0.1, 0.05, 1000
+MOST_SEEN = 0.05  # of a test part: different treebanks have some sentences in common, but not more
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,17 @@ class Split:
             train, validation = sorted(order[held:]), sorted(order[:held])
         sample = Sample(0, seed, tuple(range(size)), tuple(train), tuple(validation), ())
         return Job(spec, table, sample, self.train.scheme)
+
+    def require_unseen(self, ranker: Ranker) -> None:
+        """Refuse a model that was trained elsewhere, if it learned from the test part more than this split would."""
+        assert self.test is not None
+        empties, size = ranker.spec.empties, len(self.test)
+        seen, own = _seen(ranker.facts.get("learned", ()), self.test, empties), self.job(ranker.spec).table
+        if seen - _seen(own.word_keys(), self.test, empties) > MOST_SEEN * size:
+            raise PsyparseError(
+                f"The model learned from {seen:,} of the {size:,} test sentences of {self.test.name}.\n"
+                "Test it on other sentences, or give `train` the same --treebank and --seed, to hold these out."
+            )
 
 
 def split_of(
@@ -96,7 +109,7 @@ class Evaluation:
     ranker: Ranker
     split: Split
     table: pd.DataFrame  # the model, then the baselines
-    seen: int | None  # test sentences that are also among the training sentences; None for a stored model
+    seen: int  # test sentences that are also among those that the model learned from
 
     def summary(self) -> dict[str, Any]:
         """The figures as JSON values."""
@@ -119,21 +132,25 @@ def evaluate(
     compute: Compute | None = None,
 ) -> Evaluation:
     """Train a model, or take one that is trained, and measure it on the test part."""
+    if train is not None and (isinstance(model, Ranker) or is_model_file(model)):
+        raise PsyparseError("--train would do nothing, since this model is already trained.\nLeave it out.")
     if train is not None and test is None:
         raise PsyparseError("--train needs --test.\nGive both, or give --treebank to have it split.")
     split = split_of(treebank, train=train, test=test, seed=seed)
     assert split.test is not None
+    testing = split.test
     if isinstance(model, Ranker | Path) or is_model_file(model):
-        ranker, seen = model if isinstance(model, Ranker) else load_model(str(model)), None
-        split = replace(split, description=split.description if test is None else f"{split.test.name} to test")
+        ranker = model if isinstance(model, Ranker) else load_model(str(model))
+        learned = ranker.facts.get("learned", ())
+        if test is None:
+            split.require_unseen(ranker)
+        split = replace(split, description=f"{'the test part' if test is None else 'all'} of {testing.name} to test")
     else:
         job = split.job(model_spec(model), seed)
-        ranker = train_jobs([job], compute)[0].ranker
-        seen = _seen(job.table, attachments_of(split.test, job.spec.empties))
-    table = pd.DataFrame(held_out(ranker, attachments_of(split.test, ranker.spec.empties)))
-    return Evaluation(ranker, split, table, seen)
+        ranker, learned = train_jobs([job], compute)[0].ranker, job.table.word_keys()
+    table = pd.DataFrame(held_out(ranker, attachments_of(testing, ranker.spec.empties)))
+    return Evaluation(ranker, split, table, _seen(learned, testing, ranker.spec.empties))
 
 
-def _seen(train: Attachments, test: Attachments) -> int:
-    known = {tuple(train.words(sentence)) for sentence in range(train.sentences)}
-    return sum(tuple(test.words(sentence)) in known for sentence in range(test.sentences))
+def _seen(learned: Iterable[str], test: Treebank, empties: bool) -> int:
+    return sum(map(set(learned).__contains__, attachments_of(test, empties).word_keys()))

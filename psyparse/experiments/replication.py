@@ -114,7 +114,8 @@ def _train(parcel: _Parcel) -> Ranker:
     with _one_thread(parcel):
         ranker = ranker_class(parcel.spec).fit(parcel.spec, parcel.training)
         accuracy = held_out(ranker, parcel.test) if len(parcel.test) else []
-    return replace(ranker, facts=ranker.facts | {"held_out": accuracy})
+    learned = sorted({*parcel.training.train.word_keys(), *parcel.training.validation.word_keys()})
+    return replace(ranker, facts=ranker.facts | {"held_out": accuracy, "learned": learned})
 
 
 def _with_epochs(parcel: _Parcel, show: Callable[[int, int], None]) -> _Parcel:

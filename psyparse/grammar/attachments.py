@@ -127,6 +127,11 @@ class Attachments:
         """A sentence's words."""
         return [self.vocabulary[word] for word in self.word[self.row_start[sentence] : self.row_start[sentence + 1]]]
 
+    def word_keys(self) -> list[str]:
+        """For each sentence, a short name that depends on its words alone, and does not give them away."""
+        words, spans = _hashed(self.vocabulary)[self.word], pairwise(self.row_start.tolist())
+        return [hashlib.blake2s(words[a:b].tobytes(), digest_size=6).hexdigest() for a, b in spans]
+
     def step(self, row: int) -> Step:
         """The tree's own attachment of a word."""
         return Step(self.paths[self.path[row]], int(self.depth[row]), self.vocabulary[self.word[row]])

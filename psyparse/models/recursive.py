@@ -7,8 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from psyparse.errors import PsyparseError
 from psyparse.grammar.forests import Forests
 from psyparse.models.catalog import ModelSpec
+from psyparse.models.lanes import LANES
 from psyparse.models.program import PathSteps, Program
 from psyparse.models.ranker import Ranker, Training
 
@@ -23,6 +25,8 @@ class RecursiveRanker(Ranker):
     def fit(cls, spec: ModelSpec, training: Training) -> Self:
         from psyparse.models.network import train_networks
 
+        if not 0 < spec.units <= LANES:
+            raise PsyparseError(f"A recursive network cannot have {spec.units} units.\nGive it 1 to {LANES} units.")
         labels = sorted(training.train.labels)
         classes = sorted(set(training.tag_classes.values())) if spec.modular else []
         modules = {tag: 1 + classes.index(name) for tag, name in training.tag_classes.items() if classes}

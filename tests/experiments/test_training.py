@@ -107,6 +107,23 @@ def test_a_saved_model_evaluates_as_the_trained_one_did(cli, starter, tmp_path):
     assert refused.returncode == 2 and "model.safetensors: cannot be read" in refused.stderr
 
 
+def test_a_trained_model_is_not_tested_on_what_it_learned(starter, tmp_path):
+    small = starter.select(range(200))
+    pp.train(small, "frequency", seed=1).save(file := tmp_path / "model.safetensors")
+    assert pp.evaluate(small, file, seed=1).table.equals(pp.evaluate(small, "frequency", seed=1).table)
+    for ranker in (file, pp.train(model="frequency", train=small)):
+        with pytest.raises(pp.PsyparseError, match=r"learned from \d+ of the 20 test sentences"):
+            pp.evaluate(small, ranker)
+    assert pp.evaluate(model=ranker, test=starter.select(range(190, 230))).seen == 10
+    with pytest.raises(pp.PsyparseError, match="already trained"):
+        pp.evaluate(model=file, train=small, test=small)
+
+
+def test_a_network_too_wide_for_the_kernel_is_refused(starter):
+    with pytest.raises(pp.PsyparseError, match="1 to 32 units"):
+        pp.train(starter.select(range(9)), replace(pp.model_spec(), units=33))
+
+
 def test_the_kernel_is_right_on_a_generic_processor(tmp_path):
     test = "tests/models/test_kernel.py::test_a_node_with_more_than_fifteen_children_loses_none"
     env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
