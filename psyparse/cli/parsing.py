@@ -87,6 +87,7 @@ def parse(
     with Compute(progress=evaluate or len(sentences) > 200).bar("Parsing sentences") as show:
         if evaluate:
             assert split.test is not None
+            split.require_unseen(ranker)
             score = measures.score_parser(split.test, ranker, beam=beam, recursion=restorer, progress=show).summary()
             line = (
                 f"Labelled brackets on {score['sentences']:,} sentences ({split.description}), beam {beam}:\n"
