@@ -65,8 +65,9 @@ def analyse(settings: pp.Settings) -> pp.Findings:
         preferences += [preference(name, *pair, scores, spec) for pair in pairs]
         found = result.frequencies.set_index(["scope", "grain", "reading"])["count"]
         for at, theirs in filter(None, [(grain, [each[2] for each in published.values()]), COARSER.get(name)]):
-            ours = [found["replications", at, reading] for reading in published]
-            frequencies.append(pp.same_order(f"{title}: counts of {' : '.join(published)}, {at} grain", theirs, ours))
+            ours, distinct = ([found[scope, at, each] for each in published] for scope in ("replications", "treebank"))
+            claim = f"{title}: counts of {' : '.join(published)}, {at} grain"
+            frequencies.append(pp.same_order(claim, theirs, ours, sum(distinct)))
         counts.append(result.frequencies.assign(ambiguity=title))
         base = result.scores[result.scores.network == 0].set_index("reading").best_probability
         for reading, (mean, of_base, count) in published.items():

@@ -56,13 +56,13 @@ def reliably_greater(result: str, published: str, ours: str, test: SignedRank, u
     return Comparison(result, published, ours, test.rank_biserial > 0 and test.p < ALPHA, criterion)
 
 
-def same_order(result: str, published: Sequence[int], ours: Sequence[int]) -> Comparison:
-    """Counts of the same things, in the same order."""
+def same_order(result: str, published: Sequence[int], ours: Sequence[int], cases: int | None = None) -> Comparison:
+    """Counts of the same things, in the same order. If ours count a case more than once, give the distinct `cases`."""
     texts = [" : ".join(f"{count:,}" for count in counts) for counts in (published, ours)]
     ordered = [mine for _, mine in sorted(zip(published, ours, strict=True))]
     holds = all(less < more for less, more in pairwise(ordered))
-    criterion = f"same order; needs {FEWEST_CASES} cases"
-    return Comparison(result, texts[0], texts[1], holds if sum(ours) >= FEWEST_CASES else None, criterion)
+    enough = min(sum(ours), FEWEST_CASES if cases is None else cases) >= FEWEST_CASES
+    return Comparison(result, texts[0], texts[1], holds if enough else None, f"same order; needs {FEWEST_CASES} cases")
 
 
 def forest_note(ours: float, published: float) -> str:
