@@ -18,6 +18,7 @@ from psyparse import __version__
 from psyparse.errors import PsyparseError
 from psyparse.experiments.compute import Compute
 from psyparse.experiments.findings import Findings, NotApplicableError
+from psyparse.experiments.inputs import about
 from psyparse.experiments.run import LIBRARIES
 from psyparse.experiments.samples import Sizes
 from psyparse.experiments.settings import Settings
@@ -103,8 +104,8 @@ class Replication:
         settings = self.settings
         return {
             "format": REPLICATION_FORMAT,
-            "treebank": {name: getattr(settings.treebank, name) for name in ("name", "digest", "licence", "citation")},
-            "model": settings.model and model_spec(settings.model).name,
+            "treebank": about(settings.treebank),
+            "model": settings.model and model_spec(settings.model).label,
             "networks": settings.networks,
             "seed": settings.seed,
             "versions": {"psyparse": __version__} | {name: version(name) for name in LIBRARIES},
@@ -165,6 +166,9 @@ def replicate(
             findings[analysis.name] = runpy.run_path(str(analysis.file))["analyse"](settings)
         except NotApplicableError as error:
             not_run[analysis.name] = str(error)
+            continue
+        if not isinstance(findings[analysis.name], Findings):
+            raise PsyparseError(f"{analysis.file}: analyse gave no findings.\nEnd it with: return pp.Findings(...)")
     if not findings:
         reasons = "\n".join(f"{name}: {reason}" for name, reason in not_run.items())
         raise PsyparseError(f"{reasons}\nNothing could be run: choose other analyses, or other options.")

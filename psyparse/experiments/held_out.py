@@ -52,8 +52,9 @@ def hold_out(treebank: Treebank, cases: Selection, count: int, *, seed: int = 0,
         by_text.setdefault(texts[table.sentence[row]], row)
     if not 0 < count <= len(by_text):
         raise NotApplicableError(
-            f'Cannot set {count:,} cases of "{cases.name}" aside: {len(by_text):,} different sentences of'
-            f" {treebank.name} have one.\nAsk for fewer, or take a broader selection or a larger treebank."
+            f'Cannot set {count:,} cases of "{cases.name}" aside: {treebank.name} has them in'
+            f" {counted(len(by_text), 'different sentence')}.\n"
+            "Ask for fewer, or take a broader selection or a larger treebank."
         )
     chosen = dict(list(by_text.items())[:count])
     rows = sorted(chosen.values())

@@ -20,15 +20,16 @@ from psyparse.experiments.frequencies import Frequencies, count_frequencies
 from psyparse.experiments.garden_path import GardenPath, follow
 from psyparse.experiments.human import HumanComparison, compare
 from psyparse.experiments.inference import Inference, infer
+from psyparse.experiments.inputs import about, opened
 from psyparse.experiments.replication import accuracy_table, train_networks
 from psyparse.experiments.samples import PARTS, Draw, draw_samples
 from psyparse.experiments.scoring import Scorer
 from psyparse.grammar.forests import Grammar
 from psyparse.models.catalog import ModelSpec, model_spec
-from psyparse.stimuli import Ambiguity, Stimuli, load_stimuli, notes, resolve
+from psyparse.stimuli import Ambiguity, Stimuli, notes, resolve
 from psyparse.stimuli.responses import responses
 from psyparse.store import key_of
-from psyparse.treebank import Treebank, load_treebank
+from psyparse.treebank import Treebank
 
 RUN_FORMAT = 1
 LIBRARIES = ("numpy", "numba", "torch", "scipy", "pandas")
@@ -115,8 +116,7 @@ class RunResult:
                 "file": self.stimuli.path.name,
                 "sha256": hashlib.sha256(self.stimuli.text.encode()).hexdigest(),
             },
-            "treebank": {name: getattr(treebank, name) for name in ("name", "kind", "digest", "licence", "citation")}
-            | {"scheme": treebank.scheme.name, "sentences": len(treebank), "set_aside": len(treebank.set_aside)},
+            "treebank": about(treebank) | {"set_aside": len(treebank.set_aside)},
             "model": asdict(self.spec),
             "networks": len(self.draw.samples) - 1,
             "seed": self.seed,
@@ -149,11 +149,7 @@ def prepare(
     compute: Compute | None = None,
 ) -> Study:
     """Settle a run's settings and find every problem with it. Arguments win over the file's own keys."""
-    corpus = None if treebank is None else load_treebank(treebank)
-    if not isinstance(stimuli, Stimuli):
-        stimuli = load_stimuli(stimuli, scheme=None if corpus is None else corpus.scheme)
-    if corpus is None:
-        corpus = load_treebank(stimuli.treebank or "starter", scheme=stimuli.scheme)
+    stimuli, corpus = opened(stimuli, treebank)
     spec = model_spec(model or stimuli.model)
     seed = next(each for each in (seed, stimuli.seed, 0) if each is not None)
     networks = next(each for each in (networks, stimuli.networks, 20) if each is not None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from psyparse.stimuli.readings import compiled
 from psyparse.treebank import Scheme, Treebank
 
 RELATIVE = "relative"
+_NO_LETTERS = re.compile(r"-[lr][rsc]b-|[\W_]")  # a treebank spells "(" as -LRB-
 Finder = Callable[[Draw, Attachments, bool], np.ndarray]
 
 
@@ -164,4 +166,4 @@ def texts_of(table: Attachments) -> list[str]:
 
 def text_of(text: str) -> str:
     """What two copies of a sentence share, however they are split, capitalised and punctuated."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return _NO_LETTERS.sub("", text.casefold())

@@ -14,6 +14,7 @@ import pandas as pd
 from psyparse import __version__
 from psyparse.errors import PsyparseError
 from psyparse.experiments.editing import PARTS, tree_at
+from psyparse.experiments.inputs import about
 from psyparse.experiments.manipulations import TrainingSets
 from psyparse.experiments.samples import Draw
 from psyparse.experiments.selection import texts_of
@@ -102,8 +103,7 @@ def _manifest(sampled: Sampled, files: dict[str, str]) -> dict[str, Any]:
     return {
         "format": SAMPLE_FORMAT,
         "psyparse": __version__,
-        "treebank": {name: getattr(treebank, name) for name in ("name", "kind", "digest", "licence", "citation")}
-        | {"scheme": treebank.scheme.name, "sentences": len(treebank)},
+        "treebank": about(treebank),
         "stimuli": stimuli and {"file": stimuli.path.name, "sha256": _sha256(stimuli.text)},
         "experience": sampled.request and sampled.request.as_written(),
         "model": sampled.spec.name,

@@ -18,6 +18,7 @@ from psyparse.errors import PsyparseError
 from psyparse.experiments.compute import Compute
 from psyparse.experiments.findings import Findings, NotApplicableError, Plot, Table
 from psyparse.experiments.held_out import without_items
+from psyparse.experiments.inputs import about, opened
 from psyparse.experiments.manipulations import TrainingSets
 from psyparse.experiments.replication import Job, jobs_for, train_jobs
 from psyparse.experiments.run import Study, prepare
@@ -27,7 +28,7 @@ from psyparse.grammar.forests import Grammar
 from psyparse.models.catalog import ModelSpec
 from psyparse.stats import corrected_mean, paired_t, signed_rank
 from psyparse.stats.wording import counted
-from psyparse.stimuli import Stimuli, load_stimuli, resolve
+from psyparse.stimuli import Stimuli, resolve
 from psyparse.stimuli.experience import Experience, experience_of
 from psyparse.stimuli.problems import listed
 from psyparse.treebank import Treebank
@@ -132,13 +133,12 @@ class Sweep:
     def summary(self) -> dict[str, Any]:
         """The settings and the results, as JSON values."""
         study = self.studies[0]
-        treebank = study.draw.treebank
         return {
             "format": SWEEP_FORMAT,
             "psyparse": __version__,
             "headline": self.headline,
             "notes": self.notes,
-            "treebank": {name: getattr(treebank, name) for name in ("name", "kind", "digest", "licence", "citation")},
+            "treebank": about(study.draw.treebank),
             "model": asdict(study.spec),
             "networks": len(study.draw.samples) - 1,
             "seed": study.seed,
@@ -241,7 +241,8 @@ def sweep(
     Left out, `readings` are the file's second against its first, and `by` is "reattaching" where they differ only in
     site. A file's `experience:` block that sets no ratio is carried out first.
     """
-    first, *others = (each if isinstance(each, Stimuli) else load_stimuli(each) for each in (stimuli, *also))
+    first, treebank = opened(stimuli, treebank)
+    others = [opened(each, treebank)[0] for each in also]
     requests = _requests(first, readings, shares, by=by, cases=cases, grain=grain, condition=condition)
     stems = [each.path.stem for each in (first, *others)]
     if len(set(stems)) < len(stems):

@@ -11,6 +11,7 @@ from typing import Any
 from psyparse.errors import PsyparseError
 from psyparse.experiments import manipulations, selection
 from psyparse.experiments.held_out import HeldOut, hold_out, without_items
+from psyparse.experiments.inputs import opened
 from psyparse.experiments.manipulations import TrainingSets
 from psyparse.experiments.samples import Draw, draw_samples
 from psyparse.experiments.scoring import Scorer
@@ -18,7 +19,7 @@ from psyparse.experiments.selection import Selection
 from psyparse.grammar.attachments import attachments_of
 from psyparse.grammar.forests import Grammar
 from psyparse.models.catalog import ModelSpec, model_spec
-from psyparse.stimuli import Stimuli, StimulusError, load_stimuli, resolve
+from psyparse.stimuli import Stimuli, StimulusError, resolve
 from psyparse.stimuli.experience import Experience, Selector, experience_of
 from psyparse.treebank import Treebank, load_treebank
 
@@ -149,9 +150,8 @@ def sample(
     Arguments win over the file's own keys. `test_cases` sets so many of the selected cases aside first. The model
     matters only for whether it sees empty elements.
     """
-    file = stimuli if stimuli is None or isinstance(stimuli, Stimuli) else load_stimuli(stimuli)
+    file, corpus = (None, load_treebank(treebank or "starter")) if stimuli is None else opened(stimuli, treebank)
     own: dict[str, Any] = defaultdict(lambda: None, vars(file) if file else {})
-    corpus = load_treebank(treebank or own["treebank"] or "starter", scheme=None if treebank else own["scheme"])
     spec = model_spec(model or own["model"])
     seed, networks = (
         own[key] or 0 if given is None else given for key, given in (("seed", seed), ("networks", networks))

@@ -63,6 +63,14 @@ def test_a_planted_preference_decides_the_verdict(high, verdict):
     assert verdicts["NP/S"] == "not tested"
 
 
+def test_a_few_cases_drawn_again_and_again_settle_no_order():
+    plain = pp.parse_tree("(S (NP (DT The) (NN boy)) (VP (VBD left)) (. .))")
+    treebank = pp.Treebank.from_trees([*planted(False).normalised(True)[1:4], *[plain] * 30])
+    result = pp.replicate("sturt2003_2_ambiguities", treebank=treebank, model="frequency", compute=ONE)
+    row = result.comparisons.set_index("result").loc["Relative clause: counts of low : high, frontier grain"]
+    assert int(row.ours.split()[0]) >= 10 and row.replicates == "not tested"
+
+
 def test_a_folder_shaped_like_the_penn_treebank_is_split_by_section(cli, tmp_path):
     starter, sections = pp.load_treebank("starter"), {}
     for number in range(25):
@@ -107,11 +115,13 @@ def test_names_may_be_cut_short_and_some_analyses_wait_to_be_named():
 def test_mistakes_are_named_before_any_training(tmp_path, small):
     (tmp_path / "broken.py").write_text("def analyse(:\n")
     (tmp_path / "other.py").write_text("x = 1\n")
+    (tmp_path / "silent.py").write_text("def analyse(settings): pass\n")
     shutil.copy(shipped("analyses") / "costa2005_1_grammar.py", tmp_path)
     mistakes = {
         "no analysis .* sturt2003_1_accuracy": ["sturt2004"],
         "broken.py:1": [tmp_path / "broken.py"],
         "not an analysis": [tmp_path / "other.py"],
+        "gave no findings": [tmp_path / "silent.py"],
         "Cannot read": [tmp_path / "absent.py"],
         "share their output": ["costa2005", tmp_path / "costa2005_1_grammar.py"],
         "no learning curve.*Nothing could be run": ["costa2005_2"],

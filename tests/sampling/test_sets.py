@@ -144,6 +144,25 @@ def test_items_stay_out_of_training_unless_they_were_planted(items, copies, kept
     assert ("repeats the text of 1 item" if kept else "5 sentences with the text of an item") in draw.notes[-1]
 
 
+def test_an_item_with_brackets_stays_out_of_training(items):
+    aside = "(PRN (-LRB- -LRB-) (ADVP (RB sadly)) (-RRB- -RRB-))"
+    subject = "(DT The) (NN servant) (PP (IN of) (NP (DT the) (NN actress) (SBAR (WHNP (WP who)) (S (VP (VBD sang))))))"
+    copy = pp.parse_tree(f"(S (NP {subject}) (VP (VBD left) {aside}) (. .))")
+    file = items()
+    file.write_text(ITEMS.replace("left.", "left (sadly)."))
+    draw = pp.sample(file, treebank=pp.Treebank.from_trees([copy, *planted_trees(0.5)]), networks=3).draw
+    assert not any(0 in each.pool for each in draw.samples)
+
+
+def test_the_treebanks_scheme_is_that_of_the_items(items, tmp_path):
+    (tmp_path / "own.yaml").write_text("extends: penn\ntag_map: {PRON: WP}\n")
+    treebank = pp.Treebank.from_trees(planted_trees(0.5), scheme=tmp_path / "own.yaml")
+    file = items()
+    file.write_text(ITEMS.replace("WP", "PRON"))
+    assert pp.sample(file, treebank=treebank, remove="high", grain="foot").draw.means.after.tolist() == [0]
+    assert len(pp.sweep(file, treebank=treebank, model="frequency", networks=1, shares=[0, 1]).means) == 2
+
+
 def test_a_later_change_brings_back_nothing_that_was_taken_away(starter):
     adverbs = pp.by_pattern("@ADVP")
     draw = pp.replace(pp.remove(pp.draw_samples(starter, 0), adverbs), pp.ambiguous(starter.scheme, "PP"))
@@ -169,7 +188,7 @@ def test_a_small_treebank_spares_test_sentences(items):
         ({"remove": {"pattern": "__"}}, "would be empty"),
         ({"remove": {"pattern": "WHPP < INTJ"}}, "None of the 2,400 sentences"),
         ({"ratio": {"high": 1, "low": 1}, "sentences": 5}, "too few to make 50%"),
-        ({"remove": "high", "test_cases": 500}, r"Cannot set 500 cases of \"high\" aside: \d+ different"),
+        ({"remove": "high", "test_cases": 500}, r'500 cases of "high" aside: .* in \d+ different'),
         ({"remove": "hihg"}, 'Did you mean "high"'),
         ({"remove": "high", "replace": "low"}, "one change is needed"),
         ({"remove": "high", "share": 50}, 'share cannot be "50".*\n.*from 0 to 1'),
