@@ -28,8 +28,10 @@ def cache(
     as_json: JsonOption = False,
 ) -> None:
     """Show or clear the stored networks and indexes."""
-    if action not in ("info", "list", "clear") or part not in (None, *PARTS):
-        raise PsyparseError(f"Try `psyparse cache`, or `psyparse cache clear` with or without: {', '.join(PARTS)}.")
+    if action not in ("info", "list", "clear"):
+        raise PsyparseError(f'The cache has no action "{action}".\nTry `psyparse cache`, or `psyparse cache clear`.')
+    if part not in (None, *PARTS):
+        raise PsyparseError(f'The cache has no part "{part}".\nChoose one of: {", ".join(PARTS)}.')
     if action == "clear":
         for name in [part] if part else [name for name in PARTS if name != "corpora"]:
             if (cache_dir() / name).exists():
