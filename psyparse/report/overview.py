@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from psyparse.experiments import averages
 from psyparse.report.tables import interval, percent, probability
 from psyparse.stats.wording import counted, decimal
+from psyparse.stimuli.checking import ADDED, PROPOSAL
 from psyparse.stimuli.problems import listed
 from psyparse.stimuli.trials import Trial
 
@@ -63,8 +64,7 @@ def cautions(result: RunResult) -> Iterator[str]:
                 " Check each one marked as proposed before you rely on these numbers."
             )
     yield from _lacking_paths(result)
-    # Such a note for each tag of the critical word would only repeat what has just been said.
-    yield from (" ".join(note.split()) for note in result.notes if not note.endswith("is added, and flagged."))
+    yield from (" ".join(note.split()) for note in result.notes if ADDED not in note and PROPOSAL not in note)
 
 
 def _lacking_paths(result: RunResult) -> Iterator[str]:

@@ -28,6 +28,10 @@ from psyparse.treebank import EMPTY, Tree, Treebank, load_treebank
 if TYPE_CHECKING:
     import pandas as pd
 
+# Notes that a report words for itself, from the scores.
+ADDED = "is added, and flagged."
+PROPOSAL = "is a proposal of psyparse's."
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -98,6 +102,7 @@ def _review(
 ) -> tuple[list[Problem], tuple[Problem, ...]]:
     errors: list[Problem] = []
     remarks = [*_unfinished(stimuli), *(_missing_cells(stimuli) if whole else ()), *_collapsed(ambiguities, spec)]
+    remarks += _gathered(_other_readings(stimuli))
     if ambiguities:
         table = attachments_of(treebank, spec.empties)
         grammar = Grammar.of(table)
@@ -133,13 +138,13 @@ def _unfinished(stimuli: Stimuli) -> Iterator[Problem]:
             if lacks:
                 yield f"no {what} is given, so one will be proposed.\n`psyparse annotate` writes it down to check."
         if trial.proposed:
-            yield "the tree is a proposal of psyparse's.\nCheck it, then remove `proposed`."
+            yield f"the tree {PROPOSAL}\nCheck it, then remove `proposed`."
         if trial.proposed_onset:
-            yield "the critical word is a proposal of psyparse's.\nCheck it, then remove `proposed_onset`."
+            yield f"the critical word {PROPOSAL}\nCheck it, then remove `proposed_onset`."
         control = stimuli.controls.get(trial.condition)
         compared = control or trial.condition in stimuli.controls.values()
-        if compared and trial.tree and (trial.disambiguating or len(trial.words)) >= len(trial.tree.tokens()):
-            yield "no _disambiguating_ word lies within the tree.\nThe comparison with a control needs one."
+        if compared and trial.disambiguating is None:
+            yield "no _disambiguating_ word is marked.\nThe comparison with a control needs one."
         own, other = (ends.get((trial.item, name or "")) for name in (trial.condition, control))
         if control and own and other and own != other:
             yield f'the _disambiguating_ word is not the same in its control, "{control}".\nCheck both marks.'
@@ -154,6 +159,18 @@ def _missing_cells(stimuli: Stimuli) -> Iterator[Problem]:
         if items := sorted((item for item in lines if (item, condition) not in present), key=lines.__getitem__):
             cause = f'condition "{condition}" has no sentence for item{"s" * (len(items) > 1)} {listed(items)}.'
             yield Problem(lines[items[0]], f"{cause}\nComparisons between conditions need an item in each of them.")
+
+
+def _other_readings(stimuli: Stimuli) -> Iterator[tuple[Trial, str]]:
+    """Items whose readings go by other names than most of their condition's: often a slip in overriding one."""
+    names: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for trial in stimuli.trials:
+        names[trial.condition][tuple(sorted(trial.readings))] += 1
+    for trial in stimuli.trials:
+        ((usual, _),) = names[trial.condition].most_common(1)
+        if set(usual) != set(trial.readings):
+            cause = f"its readings are {listed(sorted(trial.readings))}, where other items have {listed(usual)}."
+            yield trial, f"{cause}\nA reading's mean and its tests leave out the items that lack it."
 
 
 def _collapsed(ambiguities: Sequence[Ambiguity], spec: ModelSpec) -> Iterator[Problem]:
@@ -197,9 +214,9 @@ def _against_grammar(
             if (unknown := _unknown_labels(reading, labels)) and key != one.own_reading:
                 errors.append((one.trial, f"{nothing}: it has no label {listed(unknown)}.\nCheck the spelling."))
             elif key not in one.fallback:
-                errors.append((one.trial, f"{nothing}.\nCheck the reading, or give it an anchor and a path."))
+                errors.append((one.trial, f"{nothing}.\nGive it an anchor and a path that can end in {foot}."))
             else:
-                remarks.append((one.trial, f"{nothing}.\nThe path {one.fallback[key].path} is added, and flagged."))
+                remarks.append((one.trial, f"{nothing}.\nThe path {one.fallback[key].path} {ADDED}"))
         for first, second in itertools.combinations(picked, 2):
             if picked[first] & picked[second]:
                 errors.append((one.trial, overlap(first, second, one.step.word)))
@@ -240,7 +257,8 @@ def _strange_tags(ambiguities: Sequence[Ambiguity], table: Attachments, name: st
                     cause = (
                         f'the tree tags "{leaf.word}" {leaf.label}, but in {name} it is {" or ".join(sorted(tags))}.'
                     )
-                    yield trial, f"{cause}\nIf the tree does not fit, give the item one of its own."
+                    remedy = "give the item a tree of its own" if trial.inherited else "correct its tree"
+                    yield trial, f"{cause}\nIf the tag is wrong, {remedy}."
 
 
 def _lacking_empties(

@@ -142,8 +142,10 @@ class _Builder:
                 text = f'"{key.value}" is given twice; it is also on line {parts[key.value].line}.'
                 self.problems.append(Problem(key.line, f"{text}\nKeep one, or begin a new item with a dash."))
             elif in_braces and part.value is None:
-                text = f'"{key.value}" has no value: inside {{ }}, YAML ends the text at a comma.'
-                self.problems.append(Problem(key.line, f"{text}\nPut the text in quotes, or a list in [ ]."))
+                text = "inside { }, YAML ends the text at a comma.\nPut the text in quotes, or a list in [ ]."
+                if re.match(r"\w+:\S", key.value):
+                    text = "YAML needs a space after the colon.\nAdd one."
+                self.problems.append(Problem(key.line, f'"{key.value}" has no value: {text}'))
             else:
                 parts[key.value] = Node(part.value, key.line, part.parts)
         parts = merged | parts

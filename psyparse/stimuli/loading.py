@@ -215,9 +215,9 @@ class _Loader:
         for at, text in enumerate(texts or ()):
             parts = [part.strip() for part in re.split(r"([<>]|==?)", text)]
             names = parts[::2]
-            if len(names) < 2 or not all(names) or len(set(names)) < len(names):
+            if len(names) < 2 or not all(names) or len(set(names)) < len(names) or "!=" in text:
                 remedy = 'Write "low > high", "low > high > middle", or "low = high" for no preference.'
-                self.report((*place, at), f'the prediction "{text}" does not compare different readings.\n{remedy}')
+                self.report((*place, at), f'the prediction "{text}" does not set readings in order.\n{remedy}')
                 continue
             for (left, right), sign in zip(itertools.pairwise(names), parts[1::2], strict=True):
                 pair = Prediction("", right, left) if sign == "<" else Prediction("", left, right, sign[0])
@@ -293,7 +293,8 @@ class _Loader:
             )
         own = self.readings(cell.readings or item.readings, (*(place if cell.readings else place[:2]), "readings"))
         predicted = dict.fromkeys(reading for pair in given.predictions for reading in (pair.left, pair.right))
-        readings = {key: one for key, one in given.readings.items() if not own or key in own or key in predicted} | own
+        needed = {*own, *predicted, *(key for contrast in self.file.contrasts.values() for key in contrast.readings)}
+        readings = {key: one for key, one in given.readings.items() if not own or key in needed} | own
         if readings and not given.readings and (missing := [key for key in predicted if key not in readings]):
             raise PsyparseError(f"the predictions need a reading that it lacks: {listed(missing)}.\nAdd the reading.")
         trial = Trial(

@@ -45,7 +45,7 @@ class Reading:
     above: str | None = None
     pattern: str | None = None
     tag: str | None = None  # the critical word's; None: the tag in the item's tree
-    scheme: Scheme | None = field(default=None, compare=False, repr=False)  # for a pattern's head relations
+    scheme: Scheme | None = field(default=None, compare=False, repr=False)  # for its tags, and head relations
 
     def matches(self, context: Tree | None, step: Step) -> bool:
         """Whether joining `step` to `context` is this reading."""
@@ -121,12 +121,13 @@ class Reading:
         return frozenset(start[: end + 1] for start in self.starts for end in range(len(start)))
 
     def spelled_out(self, context: Tree, foot: str) -> Step | None:
-        """The barest candidate of this reading: its first `path`, then the foot, at its lowest anchor."""
-        depths = self.anchors(context)
-        if not self.path or not depths:
+        """The barest candidate of this reading: a `path` that can end in the foot, at its lowest anchor."""
+        depths, foot = self.anchors(context), self.tag or foot
+        tags = self.scheme.tags.difference(self.scheme.phrases) if self.scheme else frozenset()
+        spines = [start for start in self.starts if start[-1] == foot] + [(*start, foot) for start in self.starts]
+        labels = next((spine for spine in spines if tags.isdisjoint(spine[:-1])), None)
+        if labels is None or not depths:
             return None
-        foot = self.tag or foot
-        labels = next((start for start in self.starts if start[-1] == foot), (*self.starts[0], foot))
         branch = Tree(labels[-1])
         for label in labels[-2::-1]:
             branch = Tree(label, (branch,))

@@ -164,11 +164,18 @@ def _faults(ambiguity: Ambiguity) -> Iterator[str]:
         if picked[one] & picked[two] or first.overlaps(second, context):
             yield overlap(one, two, step.word)
     if not absent and not any(reading.matches(context, step) for reading in readings.values()):
-        place = "above the root" if step.path.kind == Kind.ABOVE else f"at node {step.depth + 1} of {edge}"
         yield (
-            f'the tree attaches "{step.word}" by {step.path} {place}, which is none of the readings '
-            f"({listed(readings)}).\nCheck the tree and the marked word. A control condition needs its own readings."
+            f'the tree attaches "{step.word}" to {edge} as {_as_reading(context, step)}, which is none of the readings '
+            f"({listed(readings)}).\nCheck them, the tree and the marked word. A control needs its own readings."
         )
+
+
+def _as_reading(context: Tree, step: Step) -> str:
+    """An attachment as a file would write it."""
+    label = step.path.tree.label
+    site = sum(node.label == label for node in frontier(context)[step.depth :])
+    place = f"above: {label}" if step.path.kind == Kind.ABOVE else f"anchor: {label}, site: {site}"
+    return f"{{{place}, path: {' '.join(step.path.spine)}}}"
 
 
 def overlap(one: str, two: str, word: str) -> str:

@@ -195,3 +195,53 @@ def test_init_never_replaces_a_file(cli, tmp_path):
     (folder / "closure.yaml").unlink()
     assert "Wrote 1 file" in cli("init", "study").stdout
     assert (folder / "np_s.yaml").read_text() == "mine"
+
+
+def test_a_tag_is_never_put_above_the_foot(write, errors):
+    item = f"- sentence: {ITEM}\n  readings:\n    high: {{anchor: NP, site: 2, path: %s}}"
+    for path in ("WDT", "SBAR WHNP WDT"):
+        (error,) = errors(item % path)
+        assert '"high" matches no attachment of a WP' in error and "can end in WP" in error
+    (one,) = check(write(item % "[WDT, PP]")).ambiguities
+    assert str(one.fallback["high"].path) == "(NP* (PP WP))"
+
+
+def test_a_tree_that_is_no_reading_is_written_as_one(errors):
+    text = f"readings: {{a: {{anchor: NP, path: NP SBAR}}}}\ntree: %s\nitems: [{ITEM}]"
+    (error,) = errors(text % "(NP DT NN (PP IN (NP DT NN)) (SBAR (WHNP WP)))")
+    assert "as {anchor: NP, site: 2, path: SBAR WHNP WP}, which is none" in error
+    (error,) = errors(text % "(S (NP DT NN (PP IN (NP DT NN))) (SBAR (WHNP WP)))")
+    assert "as {above: S, path: SBAR WHNP WP}, which is none" in error
+
+
+def test_an_item_with_other_readings_is_noted(remarks):
+    found = remarks(f"- {ITEM}\n- {ITEM}\n- sentence: {ITEM}\n  readings: {{hihg: {{anchor: PP}}}}")
+    assert sum("item 3: its readings are high, hihg, low, where other items have high, low" in it for it in found) == 1
+
+
+def test_an_item_keeps_the_readings_that_a_contrast_needs(write):
+    text = f"""
+        readings: {{low: {{anchor: NP, site: 1}}, high: {{anchor: NP, site: 2}}}}
+        conditions: [a, b]
+        contrasts: {{c: {{readings: [low, high], predict: a > b}}}}
+        items:
+          - readings: {{low: {{anchor: NP, site: 1, path: SBAR}}}}
+            conditions: {{a: {ITEM}, b: {ITEM}}}
+    """
+    assert load_stimuli(write(text)).trials[0].readings == {
+        "low": Reading("NP", 1, ("SBAR",)),
+        "high": Reading("NP", 2),
+    }
+
+
+@pytest.mark.parametrize(("end", "noted"), [("_left_", False), ("left", True)])
+def test_a_control_needs_a_disambiguating_word_but_no_tree_for_it(remarks, end, noted):
+    sentence = ITEM.replace("left", end)
+    found = remarks(f"- conditions: {{a: {sentence}, b: {sentence}}}\nconditions: {{a: {{control: b}}, b: {{}}}}")
+    assert any("no _disambiguating_ word" in it for it in found) == noted
+
+
+def test_slips_of_syntax_are_named(errors):
+    assert "space after the colon" in errors(f"- sentence: {ITEM}\n  readings: {{low: {{anchor: NP, site:1}}}}")[-1]
+    text = f"- conditions: {{a: {ITEM}}}\nconditions: {{a: {{predict: low != high}}}}"
+    assert "does not set readings in order" in errors(text)[0]
