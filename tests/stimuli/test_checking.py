@@ -242,6 +242,6 @@ def test_a_control_needs_a_disambiguating_word_but_no_tree_for_it(remarks, end, 
 
 
 def test_slips_of_syntax_are_named(errors):
-    assert "space after the colon" in errors(f"- sentence: {ITEM}\n  readings: {{low: {{anchor: NP, site:1}}}}")[-1]
+    assert "space after the colon" in errors(f"- sentence: {ITEM}\n  readings: {{a: {{anchor: PP, site:1}}}}")[0]
     text = f"- conditions: {{a: {ITEM}}}\nconditions: {{a: {{predict: low != high}}}}"
-    assert "does not set readings in order" in errors(text)[0]
+    assert "does not set readings in order" in errors(text)[-1]

@@ -135,7 +135,7 @@ def test_every_problem_comes_at_once_with_its_line(write):
         (f"- {ITEM}\nmodel: costa", 8, "no model"),
         (f"- {ITEM}\nversion: 2", 8, "version 1"),
         (CLOSURE.replace("object > subject", "object > subjet"), 10, '"subject"?'),
-        (CLOSURE.replace("object > subject", "object"), 10, "does not compare"),
+        (CLOSURE.replace("object > subject", "object"), 10, "does not set readings"),
         (CLOSURE.replace("object > subject", "[object > subject, subject > object]"), 10, "same readings"),
         (CLOSURE.replace("control: comma", "control: no_comma"), 6, "not another condition"),
         (CLOSURE.replace("no_comma: While", "nocomma: While"), 14, '"no_comma"?'),
