@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import pandas as pd
 
+from psyparse.stats.units import replications
+
 TRIAL = ["item", "condition"]
-
-
-def replications(frame: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the replication networks, or those of the base network where it is the only one."""
-    others = frame[frame["network"] > 0]
-    return others if len(others) else frame
 
 
 def mean_by(frame: pd.DataFrame, keys: list[str], values: list[str]) -> pd.DataFrame:

@@ -63,6 +63,7 @@ def _sentence(rows: pd.DataFrame) -> str:
     ways = (rows["model"] + " on " + rows["treebank"]).groupby(rows["outcome"], sort=False).agg(", ".join)
     tested = ways.drop("untestable", errors="ignore")
     if len(ways) == 1 and len(tested) == 1:
-        return f"{name}: the conclusion holds; it is {first['outcome']} in all {len(rows)} runs."
+        agreement = "the conclusion holds" if first["outcome"] in ("supported", "equivalent") else "the runs agree"
+        return f"{name}: {agreement}; it is {first['outcome']} in all {len(rows)} runs."
     verdict = "the conclusion does not hold throughout" if len(tested) > 1 else "not every run could be tested"
     return f"{name}: {verdict}; " + "; ".join(f"{outcome} with {runs}" for outcome, runs in ways.items()) + "."

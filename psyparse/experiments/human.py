@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 import pandas as pd
 
+from psyparse.experiments.averages import TRIAL
 from psyparse.stats.simple import Correlation, correlation
 from psyparse.stats.units import distinct, replications
 from psyparse.stats.wording import bounded, counted, format_p
@@ -16,7 +17,6 @@ from psyparse.stimuli.problems import listed
 from psyparse.stimuli.responses import responses
 from psyparse.stimuli.trials import Stimuli, trial_name
 
-TRIAL = ["item", "condition"]
 POOLED = "all conditions"
 
 

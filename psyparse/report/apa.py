@@ -1,4 +1,4 @@
-"""A row of tests.csv as a sentence in APA style."""
+"""A test that was run as a sentence in APA style."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from psyparse.stats.battery import ALPHA, EQUIVALENCE, MIN_F, MIXED, NO_TEST, T_TEST, WELCH, WILCOXON
+from psyparse.stats.battery import ALPHA, EQUIVALENCE, MIN_F, MIXED, T_TEST, WELCH, WILCOXON
 from psyparse.stats.wording import bounded, decimal, degrees, format_p
 
 _SYMBOL = re.compile(r"(?<![\w-])(min F'|[MNTbprt]|SE)(?=\(| [=<>] )")
@@ -20,26 +20,15 @@ _TESTS = {
 }
 
 
-def sentence(row: Mapping[str, Any]) -> str:
-    """The sentence as plain text."""
-    return "".join(text for text, _ in pieces(row))
-
-
 def pieces(row: Mapping[str, Any]) -> list[tuple[str, bool]]:
     """The sentence in pieces, each with whether it is set in italics. The pieces are text, never markup."""
-    method, note = row["method"], _text(row["note"])
-    if method == NO_TEST:
-        return [(note, False)]
-    equivalence = method.startswith(EQUIVALENCE)
-    method = method.removeprefix(EQUIVALENCE)
+    equivalence = row["method"].startswith(EQUIVALENCE)
+    method = row["method"].removeprefix(EQUIVALENCE)
     test = _TESTS[method].format(unit=row["unit"])
     if equivalence:
         test = f"an equivalence test (two one-sided tests) based on {test}"
-    condition = _text(row["condition"])
+    condition = row["condition"]
     start = f"In the {condition} condition, {test}" if condition else test[0].upper() + test[1:]
-    if math.isnan(row["p"]):
-        return [(f"{start} could not be run on the {row['measure']}. {note}".rstrip(), False)]
-
     significant = (row["p"] if math.isnan(row["p_holm"]) else row["p_holm"]) < ALPHA
     if equivalence:
         claim = f"within ±{row['bound']:g}"
@@ -75,8 +64,3 @@ def _estimate(row: Mapping[str, Any], method: str, equivalence: bool) -> str:
 def _p(row: Mapping[str, Any]) -> str:
     corrected = row["p_holm"] > row["p"]
     return format_p(row["p"]) + (f", {format_p(row['p_holm'], 'Holm-corrected p')}" if corrected else "")
-
-
-def _text(cell: object) -> str:
-    """pandas reads an empty cell back as NaN."""
-    return "" if isinstance(cell, float) and math.isnan(cell) else str(cell)

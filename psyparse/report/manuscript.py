@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from psyparse.report import apa, latex
 from psyparse.report.attachments import Example
 from psyparse.report.methods import method, references
+from psyparse.report.outcomes import Outcome
 from psyparse.report.pages import curly
 from psyparse.report.trees import tree_forest
 
@@ -18,19 +20,23 @@ Paragraph = list[tuple[str, bool]]  # pieces of text, each with whether it is in
 Sections = dict[str, list[Paragraph]]
 
 
-def sections(result: RunResult) -> Sections:
-    """Method, References, and Results: a paragraph for each comparison, with a sentence for each test."""
-    sentences: dict[tuple[str, str], list[Paragraph]] = {}
-    for row in result.tests.to_dict("records"):
-        sentences.setdefault((row["contrast"], row["condition"]), []).append(apa.pieces(row))
-    results = [[piece for each in group for piece in [(" ", False), *each]][1:] for group in sentences.values()]
+def sections(result: RunResult, outcomes: Sequence[Outcome]) -> Sections:
+    """Method, References, and Results: a paragraph for each comparison."""
     paragraphs = method(result)
     parts = {
         "Method": _upright(paragraphs),
-        "Results": results + _upright([result.human.sentence] if result.human else []),
+        "Results": [*map(_results, outcomes), *_upright([result.human.sentence] if result.human else [])],
         "References": _upright(references(result, " ".join(paragraphs))),
     }
     return {heading: part for heading, part in parts.items() if part}
+
+
+def _results(outcome: Outcome) -> Paragraph:
+    """A sentence for each test that was run, then why any was not, and what was left out."""
+    sentences = [apa.pieces(row) for row in outcome.rows if not math.isnan(row["p"])]
+    untested = [outcome.verdict.sentence] if outcome.verdict.outcome == "untestable" else []
+    sentences += _upright(untested + outcome.notes)
+    return [piece for each in sentences for piece in [(" ", False), *each]][1:]
 
 
 def _upright(texts: list[str]) -> list[Paragraph]:

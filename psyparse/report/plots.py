@@ -20,6 +20,7 @@ from psyparse.report.palette import FAINT, GREY, INK
 from psyparse.report.style import COLUMN, COLUMN_AND_A_HALF, PAGE, new_figure, series, styled
 from psyparse.report.trees import Drawing, draw_tree, lay_out
 from psyparse.stats.battery import EQUIVALENCE, MIN_F, MIXED
+from psyparse.stats.units import replications
 from psyparse.stimuli.design import titled
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def networks_plot(means: pd.DataFrame, value: str) -> Figure:
     most = means.groupby("condition")["reading"].nunique().max()
     for axes, part in _panels(means, 4 if most <= 3 else 2 if most <= 5 else 1, 2.3, f"Mean {value}"):
         names = list(part["reading"].unique())
-        table = averages.replications(part).pivot(index="network", columns="reading", values=value)[names]
+        table = replications(part).pivot(index="network", columns="reading", values=value)[names]
         places = np.arange(len(names))
         xs = places + (np.linspace(-0.09, 0.09, len(table))[:, None] if len(table) > 1 else np.zeros((1, 1)))
         axes.add_collection(LineCollection(list(np.dstack([xs, table])), colors=FAINT, linewidths=0.5, zorder=1))

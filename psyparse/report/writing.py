@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,36 +15,16 @@ from psyparse.errors import PsyparseError
 from psyparse.experiments.manipulations import TrainingSets
 from psyparse.report import manuscript, overview, plots
 from psyparse.report.attachments import Example, examples, stepper_data
+from psyparse.report.outcomes import outcomes_of
 from psyparse.report.output import write_folder
 from psyparse.report.pages import render
 from psyparse.report.rscript import r_script
-from psyparse.report.run_tables import short_name, tables_of
+from psyparse.report.run_tables import tables_of
 from psyparse.report.style import figure_files
 from psyparse.report.tables import to_csv
-from psyparse.stats.verdicts import Verdict
 
 if TYPE_CHECKING:
     from psyparse.experiments.run import RunResult
-
-
-class Finding(NamedTuple):
-    """A verdict, with its rows of tests.csv."""
-
-    verdict: Verdict
-    rows: list[dict[str, Any]]
-
-    @property
-    def notes(self) -> list[str]:
-        """What the tests remark beyond the verdict, each sentence once, and with the tests that it is about."""
-        about: dict[str, list[str]] = {}
-        for row in self.rows:
-            for each in re.split(r"(?<=\.) (?=[A-Z])", row["note"]):
-                about.setdefault(each, []).append(short_name(row["method"]))
-        return [
-            note if len(names) == len(self.rows) else f"{note.removesuffix('.')} ({'; '.join(dict.fromkeys(names))})."
-            for note, names in about.items()
-            if note not in self.verdict.sentence and not note.startswith("From F1")  # that is arithmetic, not a remark
-        ]
 
 
 def write_report(
@@ -63,8 +42,8 @@ def write_report(
     name = name or result.stimuli.path.stem
     if Path(name).anchor or ".." in Path(name).parts or not Path(name).parts:
         raise PsyparseError(f'A report cannot be named "{name}", which is no folder inside {out}.\nGive another name.')
-    shown, tables, findings = examples(result), tables_of(result), list(_findings(result))
-    sections = manuscript.sections(result)
+    shown, tables, findings = examples(result), tables_of(result), list(outcomes_of(result))
+    sections = manuscript.sections(result, findings)
     files: dict[str, bytes | str] = {
         f"{stem}.csv": to_csv(frame) for stem, frame in _data(result) if frame.columns.size
     }
@@ -94,13 +73,6 @@ def write_report(
         provenance=result.provenance(),
     )
     return write_folder(Path(out).expanduser() / name, files)
-
-
-def _findings(result: RunResult) -> Iterator[Finding]:
-    records = result.tests.to_dict("records")
-    for verdict in result.inference.verdicts:
-        rows = [row for row in records if (row["contrast"], row["condition"]) == (verdict.name, verdict.condition)]
-        yield Finding(verdict, rows)
 
 
 def _data(result: RunResult) -> Iterator[tuple[str, pd.DataFrame]]:

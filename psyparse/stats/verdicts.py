@@ -71,7 +71,7 @@ def judge(battery: Battery, scores: Scores) -> Verdict:
     else:
         outcome, finding = "different" if hypothesis.relation == "?" else "supported", _effect(hypothesis, direction)
     finding = _placed(hypothesis, finding)
-    sentence = f"{_capital(finding)} ({_evidence(hypothesis, row, p)}); {_reach(row, outcome)}."
+    sentence = f"{_capital(finding)} ({_evidence(hypothesis, row, p, outcome)}); {_reach(row, outcome)}."
     return Verdict(hypothesis.name, hypothesis.condition, outcome, row.unit, row.method, p, finding, sentence)
 
 
@@ -138,7 +138,7 @@ def _placed(hypothesis: Hypothesis, finding: str) -> str:
     return f"in {hypothesis.condition}, {finding}" if hypothesis.condition else finding
 
 
-def _evidence(hypothesis: Hypothesis, row: Row, p: float) -> str:
+def _evidence(hypothesis: Hypothesis, row: Row, p: float, outcome: str) -> str:
     name = "p" if math.isnan(row.p_holm) or row.p_holm == row.p else "Holm's p"
     if row.method == WILCOXON and row.k is not None:
         ahead = "the contrast is positive" if hypothesis.sides else f'"{hypothesis.readings[0]}" leads'
@@ -146,6 +146,11 @@ def _evidence(hypothesis: Hypothesis, row: Row, p: float) -> str:
     else:
         size = f"{row.scale}{' difference' if hypothesis.sides or row.scale == 'probability' else ''}"
         size += f" {decimal(row.estimate)}"
+    if hypothesis.relation == "=":
+        size += f", 90% CI [{decimal(row.ci_low)}, {decimal(row.ci_high)}]"
+        if outcome == "different":  # the interval decides this: p is of the test for equivalence
+            return f"{size}, wholly beyond ±{row.bound:g}"
+        name += " for equivalence"
     return f"{size}, {format_p(p, name)}" + (", outside the corrected family" if math.isnan(row.p_holm) else "")
 
 
@@ -158,8 +163,10 @@ def _reach(row: Row, outcome: str) -> str:
     else:
         reach = (
             "this speaks of networks trained on this treebank and of these items only: "
-            f"they make {inputs}, and a test over items needs {ENOUGH} in each condition"
+            f"they make {inputs}, and a verdict over items needs {ENOUGH} in each condition"
         )
+    if outcome in ("not supported", "inconclusive") and row.networks < ENOUGH and row.unit == "crossed":
+        reach += f"; with only {row.networks} networks, the test can miss even a large effect"
     if outcome in ("supported", "reversed", "different") and row.corrected_low < 0 < row.corrected_high:
         reach += "; the corrected interval includes zero, so another sample of such text might not agree"
     return reach

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -83,6 +84,9 @@ def test_runs_side_by_side_get_their_own_folders_and_one_conclusion():
     assert compare(results).sentences == [
         "np_s.yaml, object > clause: the conclusion holds; it is supported in all 2 runs."
     ]
+    failed = [replace(each, outcome="reversed") for each in results[0].inference.verdicts]
+    failures = [replace(each, inference=replace(each.inference, verdicts=failed)) for each in results]
+    assert "the runs agree; it is reversed in all 2 runs" in compare(failures).sentences[0]
     results.append(pp.run(file, model="lc-ma", **SMALL))
     assert folder_names(results) == ["np_s-frequency", "np_s-frequency-2", "np_s-lc-ma"]
     assert "not every run could be tested" in compare(results).sentences[0]

@@ -14,10 +14,10 @@ import pytest
 import psyparse
 from benchmarks.report import factorial
 from psyparse.files import shipped
-from psyparse.report import apa
 from psyparse.report.pages import curly
 from psyparse.report.run_tables import tables_of
 from tests.report.hostile import FORMULA, INPUT, TITLE
+from tests.stats.studies import sentences_of
 
 
 def text_of(file):
@@ -81,8 +81,8 @@ def test_the_manuscript_has_the_true_settings_and_a_sentence_for_each_test(resul
     sample = result.draw.samples[0]
     for fact in (f"{len(sample.train)} for training", "6 replication networks", f"linearly from {result.spec.rate}"):
         assert fact in text
-    for row in result.tests.to_dict("records"):
-        assert curly(apa.sentence(row)) in text and curly(apa.sentence(row)) in page
+    for sentence in map(curly, sentences_of(result.tests)):
+        assert sentence in text and sentence in page
     body, references = text.split("\nReferences\n")
     cited = set(re.findall(r"([A-Z][a-z]+)(?: et al\.| & \w+)?, (\d{4})", body))
     assert cited == set(re.findall(r"^(\w+), .*?\((\d{4})\)", references, re.MULTILINE))
@@ -131,7 +131,7 @@ def test_cautions_stand_under_the_answer(run_of, tmp_path):
     for text in (page[: page.index("Verdicts")], curly(psyparse.summary(result)), psyparse.notebook_html(result)):
         assert "(user-supplied)" in text and "1 tree." in text
         assert "the tree of 1 of 12 sentences" in text and "lacked a path for “subject” in every item" in text
-        assert "flagged" not in text
+        assert "flagged" not in text and "is a proposal" not in text
     assert "needs a new cover. proposed tree" in page and "not in the grammar" in page
 
 
@@ -198,3 +198,17 @@ def test_the_latex_compiles_and_prints_hostile_text_as_it_stands(hostile_folder,
     printed = subprocess.run(["pdftotext", tmp_path / "manuscript.pdf", "-"], capture_output=True, text=True).stdout
     for text in (FORMULA, "<script>", "$x$", INPUT, "PRP$", "[a,b]", "50%"):
         assert text in printed
+
+
+def test_the_manuscript_says_once_what_was_left_out_or_could_not_be_tested(run_of, tmp_path):
+    sentence = "The aunt of the boy *who* sings."
+    file = {
+        "readings": {"low": {"anchor": "NP", "site": 1}, "high": {"anchor": "NP", "site": 2}},
+        "tree": "(NP DT NN (PP IN (NP DT NN (SBAR (WHNP WP)))))",
+        "conditions": ["a", "b"],
+        "contrasts": {"c": {"readings": "low", "predict": "a > b"}},
+        "items": [{"conditions": {"a": sentence, "b": sentence}}, {"conditions": {"a": sentence}}],
+    }
+    folder = psyparse.write_report(run_of(file, model="frequency", networks=1), tmp_path)
+    text = (folder / "manuscript.txt").read_text()
+    assert text.count("exactly zero") == text.count("Left out for lack of a condition") == 1

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from psyparse.report import apa
 from psyparse.stimuli.loading import parse_stimuli
 
 FACTORS = {"length": {"short": ["a", "c"], "long": ["b", "d"]}, "verb": {"plain": ["a", "b"], "odd": ["c", "d"]}}
@@ -47,3 +48,8 @@ def scores_of(stimuli, odds=None, networks=20, input_of=lambda item, condition: 
             chance = 0.9 / (1 + np.exp(-sign * value))
             rows.append((trial.item, trial.condition, name, network, reading, chance, 1 + (sign * value < 0)))
     return pd.DataFrame(rows, columns=["item", "condition", "input_id", "network", "reading", "probability", "rank"])
+
+
+def sentences_of(tests):
+    """The APA sentence of each test that was run."""
+    return ["".join(text for text, _ in apa.pieces(row)) for row in tests.dropna(subset="p").to_dict("records")]

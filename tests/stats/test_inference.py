@@ -10,7 +10,7 @@ from psyparse.experiments.inference import infer
 from psyparse.report import apa
 from psyparse.stats import holm
 from psyparse.stats.battery import MIN_F, MIXED, WELCH, WILCOXON
-from tests.stats.studies import FACTORS, read, scores_of, study
+from tests.stats.studies import FACTORS, read, scores_of, sentences_of, study
 
 SIMPLE = study(predict="low > high")
 LONGER = {"readings": ["low", "high"], "predict": "b > a"}
@@ -18,13 +18,10 @@ PAIRED = study("ab", contrasts={"length": LONGER})
 
 
 def analyse(stimuli, scores, **options):
-    """Whatever the data, every missing p has its reason, and every row its sentence."""
+    """Whatever the data, every missing p has its reason, and every test its sentence."""
     result = infer(stimuli, scores, overlap=0.2, **options)
     assert (result.tests["note"][result.tests["p"].isna()] != "").all()
-    again = pd.read_csv(io.StringIO(result.tests.to_csv(index=False)))
-    sentences = [apa.sentence(row) for _, row in result.tests.iterrows()]
-    assert sentences == [apa.sentence(row) for _, row in again.iterrows()]
-    for text in [result.headline, *sentences, *(verdict.sentence for verdict in result.verdicts)]:
+    for text in [result.headline, *sentences_of(result.tests), *(verdict.sentence for verdict in result.verdicts)]:
         assert text.endswith(".") and "nan" not in text.lower() and "inf" not in text
     return result
 
@@ -209,13 +206,13 @@ def test_apa_sentences():
     tests = analyse(SIMPLE, scores_of(SIMPLE, {"": 1})).tests
     numbers = {"estimate": 1.234, "se": 0.5, "ci_low": 0.1, "ci_high": 2.368, "df": 9.26, "statistic": 2.468}
     mixed = dict(tests.iloc[3]) | numbers | {"p": 0.035, "p_holm": 0.07, "condition": "p = 1"}
-    assert apa.sentence(mixed) == (
+    assert sentences_of(pd.DataFrame([mixed]))[0] == (
         "In the p = 1 condition, a linear mixed model with crossed random effects for items and networks did not show "
         'that the log-odds of "low" against "high" was significantly different from zero, b = 1.23, SE = 0.50, '
         "95% CI [0.10, 2.37], t(9.3) = 2.47, p = .035, Holm-corrected p = .070."
     )
     assert [text for text, italic in apa.pieces(mixed) if italic] == ["b", "SE", "t", "p", "p"]
-    assert "above zero, T = 0, N = 20, p < .001, rank-biserial r = 1.00" in apa.sentence(tests.iloc[0])
+    assert "above zero, T = 0, N = 20, p < .001, rank-biserial r = 1.00" in sentences_of(tests)[0]
 
 
 @pytest.mark.parametrize(
@@ -239,3 +236,16 @@ def test_apa_sentences():
 def test_a_faulty_design_is_refused_with_its_line(keys, words):
     _, problems = read("abcd", **({"factors": FACTORS} | keys))
     assert [problem.line > 1 for problem in problems if words in problem.text] == [True]
+
+
+def test_a_predicted_null_never_passes_its_p_off_as_one_for_a_difference():
+    stimuli = study(predict="low = high")
+    far, near = (analyse(stimuli, scores_of(stimuli, {"": odds})).verdicts[0].sentence for odds in (2, 0))
+    assert "90% CI [" in far and "wholly beyond ±0.4" in far and ", p " not in far
+    assert "p for equivalence" in near
+
+
+@pytest.mark.parametrize(("networks", "warned"), [(2, True), (6, False)])
+def test_a_failure_with_few_networks_says_that_they_are_few(networks, warned):
+    (verdict,) = analyse(SIMPLE, scores_of(SIMPLE, networks=networks)).verdicts
+    assert verdict.outcome == "not supported" and (f"only {networks} networks" in verdict.sentence) == warned
