@@ -251,3 +251,37 @@ def test_the_syntaxgym_suites(data, load, name, like):
     for cell, (sentence, word) in cells(stimuli).items():
         assert sentence.replace(" ", "") == "".join(expected[cell]).replace(" ", "")
         assert expected[cell][4].strip().startswith(word)
+
+
+def test_a_sentence_cut_at_a_comma_into_an_empty_column_is_refused(load):
+    rows = "item,sentence,notes\n1,As Ann read the book _fell_.,old\n2,%s\n"
+    with pytest.raises(PsyparseError, match=r'sheet.csv:3: the sentence seems to go on in notes: "the book'):
+        load(rows % "As Ann read, the book _fell_.")
+    assert len(load(rows % "As Ann read the book _fell_,Did it fall?").trials) == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "sentence"),
+    [
+        ("As Ann read/the book/_fell_ down.", "As Ann read the book fell down."),
+        ("As Ann read / the and/or book / _fell_.", "As Ann read the and/or book fell."),
+        ("As he/she read the book _fell_.", "As he/she read the book fell."),
+    ],
+)
+def test_slashes_between_regions(load, cell, sentence):
+    assert cells(load(f"item,sentence\n1,{cell}\n")) == {("1", ""): (sentence, "fell")}
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("item,sentence,critical word\n1,As Ann read the book fell.,fell", '--disambiguating "critical word"'),
+        ("item,sentence,control\n1,She knows it is so.,She knows that it is so.", '"control" holds sentences too'),
+        ("item,a,b,tree\n1,She knows it is so.,He knows it is so.,(S (NP PRP))", '"tree" is only kept'),
+        ("item,sentence\n1,As Ann read the book _fell_.\n2,It rained all day.", "No word is marked in: 2."),
+    ],
+)
+def test_what_may_have_been_meant_otherwise_is_noted(tmp_path, text, note):
+    (tmp_path / "sheet.csv").write_text(text)
+    (found,) = import_stimuli(tmp_path / "sheet.csv", like="rc_attachment").notes
+    assert note in found

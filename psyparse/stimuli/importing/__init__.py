@@ -73,6 +73,10 @@ def import_stimuli(path: str | os.PathLike[str], *, like: str | None = None, **o
         count = sum(getattr(record.sentence, role) is not None for record in records)
         source = found.understood.pop(f"{role} word", "markers")
         found.understood[f"{role} word"] = f"{source} ({count} of {len(records)} sentences)" if count else "not marked"
+    bare = [one for one in records if one.sentence.critical is None and one.sentence.disambiguating is None]
+    if 0 < len(bare) < len(records):
+        names = listed((f"{one.item} {one.condition}".strip() for one in bare), 6)
+        found.notes.append(f"No word is marked in: {names}. If they are fillers, leave them out with --where.")
     items = dict.fromkeys(record.item for record in records)
     if missing := len(items) * len(conditions) - len(records):
         found.notes.append(f"{missing} of {len(items) * len(conditions)} cells have no sentence; `check` lists them.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from psyparse.errors import PsyparseError
@@ -74,18 +74,43 @@ def find_layout(sheet: Sheet, choices: Choices) -> Layout:
             marks[name][role] = column
     versions = tuple(Version(name, columns, marks[name]) for name, columns in sentences.items())
     tree = _only(sheet, sheet.headed(TREE), "a header of another name") if len(versions) == 1 else None
-    notes = [
-        f'"{sheet.name(column)}" is kept, but marks no word: it could be the onset of the ambiguity or its end. '
-        f'Say which with --critical "{sheet.name(column)}" or --disambiguating "{sheet.name(column)}".'
-        for column in sheet.headed(_VAGUE_POSITION)
-        if column not in taken and not any(marks.values())
-    ]
-    return Layout(item, tuple(conditions), versions, tree, tuple(notes))
+    return Layout(item, tuple(conditions), versions, tree, tuple(_doubts(sheet, choices, versions, taken)))
+
+
+def _doubts(sheet: Sheet, choices: Choices, versions: tuple[Version, ...], taken: set[int | None]) -> Iterator[str]:
+    """Columns that the user may have meant otherwise."""
+    roles = {role for version in versions for role in version.marks}
+    for column in () if roles else sheet.headed(_VAGUE_POSITION):
+        if column not in taken:
+            name = sheet.name(column)
+            yield (
+                f'"{name}" is kept, but marks no word: it could be the onset of the ambiguity or its end. '
+                f'Say which with --critical "{name}" or --disambiguating "{name}".'
+            )
+    if roles == {"critical"} and not choices.critical:
+        name = next(sheet.name(version.marks["critical"]) for version in versions if version.marks)
+        if "onset" not in key(name):
+            yield (
+                f'"{name}" is taken for the word where the ambiguity begins. '
+                f'If it is the word that resolves it, give --disambiguating "{name}".'
+            )
+    for column in () if choices.sentence or choices.regions else _candidates(sheet):
+        if column not in taken and _mostly(sheet, column, is_sentence):
+            yield (
+                f'"{sheet.name(column)}" holds sentences too, and is only kept. '
+                "If it is a condition, give --sentence CONDITION=COLUMN for each condition."
+            )
+    for column in sheet.headed(TREE) if len(versions) > 1 else ():
+        yield f'"{sheet.name(column)}" is only kept: trees are read from a sheet with a row for each sentence.'
+
+
+def _candidates(sheet: Sheet) -> list[int]:
+    return sorted(set(range(sheet.width)).difference(sheet.headed(_NOT_STIMULI)))
 
 
 def sentence_columns(sheet: Sheet) -> list[int]:
     """The columns that hold stimuli, to judge by their headers and their cells."""
-    candidates = sorted(set(range(sheet.width)).difference(sheet.headed(_NOT_STIMULI)))
+    candidates = _candidates(sheet)
     marked = [column for column in candidates if _mostly(sheet, column, _is_marked_sentence)]
     named = [column for column in sheet.headed(SENTENCE) if _mostly(sheet, column, lambda text: " " in text)]
     if named and set(marked) <= set(named):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from psyparse.errors import PsyparseError
 from psyparse.stimuli.importing.layout import Layout, Version, find_layout
@@ -27,6 +27,8 @@ from psyparse.stimuli.sentences import Marked
 MAX_KEPT = 100_000  # cells besides the sentences
 
 _DIVIDER = re.compile(r" ?\| ?| ?/ |(?<= )/")
+_SLASH = re.compile(" ?/ ?")
+_STOP = re.compile(r"[.!?][\"'”’)*_]*$")
 
 
 def read_rows(sheet: Sheet, choices: Choices) -> Found:
@@ -49,8 +51,8 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
             f"{sheet.where}:{rows[0].number}: no column says which rows are one item in different conditions.\n"
             "Name the column with --item, or add one headed item."
         )
-    divided = all(_DIVIDER.search(row.cell(one.columns[0]) or "|") for row in rows for one in layout.versions)
-    problems: list[str] = []
+    divider = _divider([row.cell(one.columns[0]) for row in rows for one in layout.versions])
+    problems = list(_cut_short(sheet, rows, layout.versions[-1].columns[-1], kept))
     names = {at: _names(rows, at) for at in (layout.item, *varying) if at is not None}
     factors = [*map(sheet.name, varying), *["order"] * bool(choices.in_order), *["version"] * wide]
     seen: dict[tuple[str, str], Row] = {}
@@ -73,7 +75,7 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
             extra = {kept[column]: text for column, text in enumerate(row.cells) if text and column in kept}
             for version in layout.versions:
                 if any(map(row.cell, version.columns)):
-                    sentence, regions = _sentence(row, version, divided)
+                    sentence, regions = _sentence(row, version, divider)
                     condition = "_".join(filter(None, (*levels, version.name)))
                     found.levels[condition] = dict(zip(factors, (*levels, version.name), strict=False))
                     tree = "" if layout.tree is None else row.cell(layout.tree)
@@ -89,6 +91,8 @@ def read_rows(sheet: Sheet, choices: Choices) -> Found:
     if problems:
         raise PsyparseError(_abridged(problems))
     found.understood = _understood(sheet, layout, varying, choices)
+    if divider and len(layout.versions[0].columns) == 1:
+        found.understood["sentences"] += ", in regions apart by / or |"
     if others := dict.fromkeys(name for record in found.records for name in record.extra):
         found.understood["also kept"] = listed(others, 30)
     return found
@@ -149,6 +153,26 @@ def _check_widths(sheet: Sheet) -> None:
         raise PsyparseError(_abridged([f"{sheet.where}:{row.number}: {fault}" for row in long]))
 
 
+def _cut_short(sheet: Sheet, rows: Sequence[Row], last: int, kept: dict[int, str]) -> Iterator[str]:
+    """An unquoted comma can move a sentence's end into the next column without making the row too long."""
+    if sheet.ragged and last + 1 in kept and any(_STOP.search(row.cell(last)) for row in rows):
+        for row in rows:
+            start, rest = row.cell(last), row.cell(last + 1)
+            if start and not _STOP.search(start) and _STOP.search(rest) and not rest.endswith("?"):
+                yield (
+                    f'{sheet.where}:{row.number}: the sentence seems to go on in {kept[last + 1]}: "{rest[:60]}"\n'
+                    "Put quotes around a sentence with a comma in it; if it is whole, end it with a full stop."
+                )
+
+
+def _divider(cells: list[str]) -> re.Pattern[str] | None:
+    """What stands between regions within a cell. A single / with no space beside it, as in and/or, is text."""
+    sentences = list(filter(None, cells))
+    if all(map(_DIVIDER.search, sentences)):
+        return _DIVIDER
+    return _SLASH if all(text.count("/") > 1 for text in sentences) else None
+
+
 def _repeated(sheet: Sheet, first: Row, row: Row, item: str, levels: list[str], kept: dict[int, str]) -> PsyparseError:
     differing = [name for at, name in kept.items() if first.cell(at) != row.cell(at) and " " not in row.cell(at)]
     cause = f"item {item}{''.join(f', {level}' for level in levels)} is also in row {first.number}"
@@ -159,10 +183,10 @@ def _repeated(sheet: Sheet, first: Row, row: Row, item: str, levels: list[str], 
     )
 
 
-def _sentence(row: Row, version: Version, divided: bool) -> tuple[Marked, dict[str, str]]:
+def _sentence(row: Row, version: Version, divider: re.Pattern[str] | None) -> tuple[Marked, dict[str, str]]:
     regions = [row.cell(column) for column in version.columns]
-    if len(regions) == 1 and divided:
-        regions = _DIVIDER.split(regions[0])
+    if len(regions) == 1 and divider:
+        regions = divider.split(regions[0])
     sentence, starts = joined(regions) if len(regions) > 1 else (marked_sentence(regions[0]), [0])
     for role, column in version.marks.items():
         if column in version.columns and len(version.columns) > 1:
