@@ -155,6 +155,8 @@ def prepare(
     networks = next(each for each in (networks, stimuli.networks, 20) if each is not None)
     draw = draw_samples(corpus, networks, seed, train=sentences)
     responses(stimuli)
+    if not all(trial.ready for trial in stimuli.trials):  # proposing may train a parser
+        resolve(stimuli, corpus.scheme, spec, unready=True)
     stimuli = propose(stimuli, corpus, compute)
     ambiguities = tuple(resolve(stimuli, corpus.scheme, spec))
     remarks = [each.text for each in notes(stimuli, ambiguities, corpus, spec)]

@@ -70,9 +70,10 @@ def cautions(result: RunResult) -> Iterator[str]:
 def _lacking_paths(result: RunResult) -> Iterator[str]:
     for (condition, reading), rows in result.scores.groupby(["condition", "reading"], sort=False):
         if len(lacking := rows[~rows["in_grammar"]]):
-            networks, items = lacking["network"].nunique(), lacking["item"].unique()
-            who = f"{networks} of the {len(result.draw.samples)} networks"
-            who = "Every network" if networks == len(result.draw.samples) else who
+            networks, items = lacking["item"].value_counts(), lacking["item"].unique()
+            span = " to ".join(map(str, sorted({networks.min(), networks.max()})))
+            who = f"{span} of the {len(result.draw.samples)} networks"
+            who = "Every network" if networks.min() == len(result.draw.samples) else who
             where = f"item{'s' * (len(items) > 1)} {listed(items, 6)}"
             where = "every item" if len(items) == rows["item"].nunique() else where
             yield (

@@ -45,11 +45,11 @@ class Ambiguity:
         return next(name for name, reading in self.trial.readings.items() if reading.matches(self.context, self.step))
 
 
-def resolve(stimuli: Stimuli, scheme: Scheme, spec: ModelSpec) -> list[Ambiguity]:
-    """Every trial's ambiguity, or one error with all that stands in the way."""
+def resolve(stimuli: Stimuli, scheme: Scheme, spec: ModelSpec, *, unready: bool = False) -> list[Ambiguity]:
+    """Every trial's ambiguity, or one error with all that stands in the way. `unready` trials may be passed over."""
     ambiguities, problems = resolve_ready(stimuli, scheme, spec)
     for trial in stimuli.trials:
-        if not trial.ready:
+        if not (trial.ready or unready):
             lack = "tree" if trial.tree is None else "critical word"
             remedy = "Add it, or let `psyparse annotate` propose it."
             problems.append(Problem(trial.line, f"{trial.name} has no {lack}.\n{remedy}"))

@@ -113,3 +113,13 @@ def test_counts_on_the_wsj_sample_are_those_found_independently(data, name, coun
     found = first_item_counts(run(name, treebank="wsj-sample", model="frequency", networks=0))
     grains = "exact", "foot", "frontier"
     assert {reading: tuple(found[reading, grain, "treebank"] for grain in grains) for reading in counts} == counts
+
+
+def test_a_faulty_item_stops_the_run_before_a_parser_is_trained_for_the_others(tmp_path, monkeypatch):
+    monkeypatch.delattr("psyparse.experiments.run.propose")
+    (tmp_path / "items.yaml").write_text(
+        "readings: {low: {anchor: NP, site: 1}, high: {anchor: NP, site: 2}}\n"
+        "items:\n- The aunt of the boy *who* sings.\n- {sentence: The boy *who* sings., tree: (NP DT NN (SBAR WP))}"
+    )
+    with pytest.raises(pp.PsyparseError, match="needs a second NP"):
+        pp.run(tmp_path / "items.yaml", **SMALL)

@@ -212,3 +212,11 @@ def test_the_manuscript_says_once_what_was_left_out_or_could_not_be_tested(run_o
     folder = psyparse.write_report(run_of(file, model="frequency", networks=1), tmp_path)
     text = (folder / "manuscript.txt").read_text()
     assert text.count("exactly zero") == text.count("Left out for lack of a condition") == 1
+
+
+def test_networks_that_lack_a_path_are_counted_item_by_item(run_of):
+    result = run_of(factorial(2), model="frequency", networks=2)
+    scores = result.scores
+    lacking = (scores["reading"] == "high") & ((scores["item"] == scores["item"][0]) | (scores["network"] == 1))
+    text = psyparse.summary(replace(result, scores=scores.assign(in_grammar=~lacking)))
+    assert '1 to 3 of the 3 networks lacked a path for "high" in every item' in text and "Every network" not in text
