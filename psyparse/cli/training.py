@@ -57,7 +57,7 @@ def train(
         print_json(summary | {"split": split, "file": out_file and str(out_file)})
     else:
         where = f"saved as {out_file}" if out_file else "kept in the cache"
-        out.print(f"{spec.name}, with a grammar of {len(ranker.grammar):,} paths, is {where} ({split}).")
+        out.print(f"{spec.name}, with a grammar of {len(ranker.grammar):,} paths, is {where}.\nSentences: {split}.")
 
 
 @app.command()
