@@ -1,6 +1,6 @@
 """Training against plain PyTorch, and the kernel against the machine's float32 matrix rate, all on one core.
 
-python -m benchmarks.kernel [TREEBANK]; set NUMBA_CPU_NAME to `generic` or `haswell` to compile for an older processor.
+python -m benchmarks.kernel [TREEBANK]; docs/performance.md says how to compile for an older processor.
 """
 
 import sys

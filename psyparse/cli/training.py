@@ -22,6 +22,9 @@ from psyparse.cli.app import (
 )
 from psyparse.errors import PsyparseError
 
+OneJobOption = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="One model takes one process, whatever this is.")
+]
 TrainOption = Annotated[str | None, typer.Option("--train", help="Train on all of this treebank, instead of a split.")]
 
 
@@ -35,6 +38,7 @@ def train(
     scheme: SchemeOption = None,
     encoding: EncodingOption = None,
     device: DeviceOption = "cpu",
+    jobs: OneJobOption = None,
     cluster: ClusterOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -46,7 +50,7 @@ def train(
     if out_file and not evaluation.is_model_file(str(out_file)):
         raise PsyparseError(f"A model's file name ends in .safetensors.\nTry --out {out_file}.safetensors")
     whole, part = (open_treebank(each, scheme, encoding) for each in (treebank, train))
-    spec, compute = model_spec(model, device=device), Compute(cluster=cluster, progress=True)
+    spec, compute = model_spec(model, device=device), Compute(jobs, cluster, progress=True)
     split = evaluation.split_of(whole, train=part, seed=seed or 0).description
     ranker = evaluation.train(whole, spec, train=part, seed=seed or 0, compute=compute)
     if out_file:
@@ -70,6 +74,7 @@ def evaluate(
     scheme: SchemeOption = None,
     encoding: EncodingOption = None,
     device: DeviceOption = "cpu",
+    jobs: OneJobOption = None,
     cluster: ClusterOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -80,7 +85,7 @@ def evaluate(
 
     whole, training, testing = (open_treebank(each, scheme, encoding) for each in (treebank, train, test))
     chosen = model if evaluation.is_model_file(model) else model_spec(model, device=device)
-    compute = Compute(cluster=cluster, progress=True)
+    compute = Compute(jobs, cluster, progress=True)
     result = evaluation.evaluate(whole, chosen, train=training, test=testing, seed=seed or 0, compute=compute)
     if result.seen:
         err.print(f"Note: the training part has {result.seen:,} of the test sentences too, word for word.")
