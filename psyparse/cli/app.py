@@ -4,7 +4,7 @@ Command modules import the library inside their functions, so that `psyparse --h
 """
 
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
 import typer
 from rich.console import Console
@@ -62,6 +62,10 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
 
 
+@overload
+def open_treebank(spec: str, scheme: str | None = None, encoding: str | None = None) -> "Treebank": ...
+@overload
+def open_treebank(spec: None, scheme: str | None = None, encoding: str | None = None) -> None: ...
 def open_treebank(spec: str | None, scheme: str | None = None, encoding: str | None = None) -> "Treebank | None":
     """The treebank that an option names, if it names one. What had to be set aside is counted on standard error."""
     if spec is None:

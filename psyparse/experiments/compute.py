@@ -8,7 +8,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -53,7 +53,9 @@ class Compute:
             task = progress.add_task(title, total=None)
             yield lambda done, total: progress.update(task, completed=done, total=total)
 
-    def map(self, function: Callable[[Any], Result], inputs: Iterable[Any], count: int) -> Iterator[tuple[int, Result]]:
+    def map(
+        self, function: Callable[[Any], Result], inputs: Iterable[Any], count: int
+    ) -> Generator[tuple[int, Result], None, None]:
         """Each input's number and result, as they finish. Inputs are drawn only shortly before they are needed."""
         from joblib import cpu_count
 

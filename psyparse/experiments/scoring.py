@@ -11,7 +11,7 @@ import pandas as pd
 
 from psyparse.grammar.attachments import Attachments
 from psyparse.grammar.forests import Forests, Grammar
-from psyparse.grammar.paths import Step
+from psyparse.grammar.paths import Path, Step
 from psyparse.models.ranker import Ranker
 from psyparse.stimuli import Ambiguity, Problem, Stimuli, StimulusError
 from psyparse.stimuli.resolving import overlap
@@ -158,7 +158,7 @@ class Scored(NamedTuple):
 class Matches(NamedTuple):
     """An ambiguity's readings, by their place in the file."""
 
-    reading: dict[tuple[object, ...], int]  # of each (path, depth) that has one
+    reading: dict[tuple[Path, int], int]  # of each (path, depth) that has one
     fallback: dict[int, Step]  # what to add to a forest that has no candidate for the reading
 
 

@@ -122,10 +122,10 @@ class _Trainer:
     paths: PathSteps
     forests: int = 0
 
-    def accuracy(self, weights: np.ndarray, rows: np.ndarray) -> float:
+    def accuracy(self, weights: np.ndarray, rows: np.ndarray) -> int:
         """The number of these validation words whose attachment ranks first."""
         return sum(
-            np.count_nonzero(forests.gold_ranks(Program(forests, self.paths, self.specs[0]).score(weights)) == 1)
+            int(np.sum(forests.gold_ranks(Program(forests, self.paths, self.specs[0]).score(weights)) == 1))
             for forests in self.training.grammar.stream(self.training.validation, rows)
         )
 
@@ -149,7 +149,7 @@ class _Trainer:
             order = np.random.default_rng([training.seed, 1 + number, record["epoch"]]).permutation(rows)
             self.epoch(network, optimiser, order, record["epoch"])
             record["epoch"] += 1
-            score = int(self.accuracy(network.weights(), held_out))
+            score = self.accuracy(network.weights(), held_out)
             if score >= record["best_score"] - SPREAD * np.sqrt(len(held_out)):
                 live["best"][...] = network.array
                 record |= {"best_epoch": record["epoch"], "best_score": max(score, record["best_score"])}
