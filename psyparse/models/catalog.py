@@ -85,10 +85,10 @@ _LEXICAL = ModelSpec(
     "words",
     "network that reads words and tags",
     units=128,
-    epochs=10,
+    epochs=12,
     batch=256,
-    rate=0.005,
-    decay=0.1,
+    rate=0.008,
+    decay=0.3,
 )
 MODELS = {
     spec.name: spec
@@ -120,6 +120,8 @@ MODELS = {
             name="lexical-lm",
             description="network that reads words, tags and the states of a frozen language model",
             language_model="openai-community/gpt2",
+            units=160,
+            epochs=10,
         ),
         *BASELINES,
     )

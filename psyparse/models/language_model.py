@@ -18,7 +18,7 @@ from psyparse.errors import PsyparseError
 from psyparse.files import cache_dir
 from psyparse.store import UnreadableError, key_of, read_arrays, write_arrays
 
-REVISION = 1  # of the stored states
+REVISION = 2  # of the stored states
 
 _OPENING = {"``": '"', "`": "'", "-LRB-": "(", "-LSB-": "[", "-LCB-": "{"} | {sign: sign for sign in "([{$#£€¿¡“‘"}
 _CLOSING = {"''": '"', "-RRB-": ")", "-RSB-": "]", "-RCB-": "}"}
@@ -70,7 +70,7 @@ class LanguageModel:
         layers = model.config.num_hidden_layers
         blocks = next(it for it in model.modules() if isinstance(it, torch.nn.ModuleList) and len(it) == layers)
         # The middle layers know the most syntax.
-        self.blocks = [blocks[at - 1] for at in sorted({math.ceil(layers / 3), math.ceil(2 * layers / 3)})]
+        self.blocks = [blocks[at - 1] for at in sorted({math.ceil(layers * twelfths / 12) for twelfths in (3, 6, 8)})]
         self.window = getattr(model.config, "max_position_embeddings", None) or 2048
         self.start = next(
             (it for it in (self.tokeniser.bos_token_id, self.tokeniser.eos_token_id) if it is not None), 0

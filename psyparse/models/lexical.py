@@ -15,9 +15,10 @@ from psyparse.grammar.forests import Forests
 from psyparse.models.catalog import ModelSpec
 from psyparse.models.language_model import signature, states_file, stored_states
 from psyparse.models.lexical_batches import Batches
-from psyparse.models.lexical_network import Candidates, LexicalNetwork
+from psyparse.models.lexical_committee import Committee
+from psyparse.models.lexical_network import Candidates
 from psyparse.models.lexical_sites import Chains
-from psyparse.models.lexical_training import Trainer
+from psyparse.models.lexical_training import train_members
 from psyparse.models.lexicon import Lexicon
 from psyparse.models.ranker import Bar, Ranker, Training
 
@@ -36,7 +37,7 @@ def _check(spec: ModelSpec) -> None:
 class LexicalRanker(Ranker):
     """A candidate's score is the log of P(tag | context, words) P(attachment | context, words, tag).
 
-    `arrays` are the network's weights, and `facts["lexicon"]` says what they stand for.
+    `arrays` are the networks' weights, and `facts["lexicon"]` says what they stand for.
     """
 
     @classmethod
@@ -57,7 +58,7 @@ class LexicalRanker(Ranker):
     def fit(cls, spec: ModelSpec, training: Training) -> Self:
         _check(spec)
         lexicon = Lexicon.of(training.train)
-        arrays, speed = Trainer(spec, training, lexicon).run()
+        arrays, speed = train_members(spec, training, lexicon)
         facts = {"lexicon": asdict(lexicon), "train_forests_per_second": speed}
         if spec.language_model:
             facts["signature"] = signature(spec.language_model, spec.device).tolist()
@@ -69,8 +70,8 @@ class LexicalRanker(Ranker):
         return Lexicon(**self.facts["lexicon"])
 
     @cached_property
-    def network(self) -> LexicalNetwork:
-        """The trained network, on the model's device."""
+    def network(self) -> Committee:
+        """The trained networks, on the model's device."""
         _check(self.spec)
         name = self.spec.language_model
         if name and not np.allclose(signature(name, self.spec.device), self.facts["signature"], atol=0.02):
@@ -78,10 +79,7 @@ class LexicalRanker(Ranker):
                 f'"{name}" is not the language model that this network was trained with: its weights have changed.\n'
                 "Give the new one a folder of another name, and train with that."
             )
-        with torch.random.fork_rng(devices=[]):
-            network = LexicalNetwork(self.lexicon, self.spec.units, len(self.arrays["mean"]))
-        network.load_state_dict({name: torch.from_numpy(array) for name, array in self.arrays.items()})
-        return network.to(self.spec.device).requires_grad_(False)
+        return Committee(self.spec, self.lexicon, self.arrays)
 
     def score(self, forests: Forests) -> np.ndarray:
         table, network, lexicon = forests.table, self.network, self.lexicon
@@ -101,7 +99,7 @@ class LexicalRanker(Ranker):
             context, place = batch.context[word_at[rows]], batch.place[word_at[rows]]
             words = network.read(batch.parts, batch.states)
             sites = network.expect(words, batch.contexts.select(context), batch.first[context])
-            tagged = network.weigh_tags(words, sites.classes, place, batches.classes[table.word[rows]])
+            tagged = network.weigh_tags(words, sites, place, batches.classes[table.word[rows]])
 
             own, forest = runs(forests.start[chosen], sizes), np.repeat(np.arange(len(chosen)), sizes)
             pairs, query = np.unique(forest * len(feet) + foot[path[own]], return_inverse=True)
@@ -109,5 +107,5 @@ class LexicalRanker(Ranker):
             attached = network.attach(
                 words, sites, vectors, Candidates(asker, place[asker], tag, query, site[own], path[own])
             )
-            scores[own] = attached.cpu().numpy() + tagged.log_softmax(1).cpu().numpy()[asker, tag][query]
+            scores[own] = attached + (tagged[asker, tag] - np.logaddexp.reduce(tagged, 1)[asker])[query]
         return scores

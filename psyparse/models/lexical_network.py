@@ -23,7 +23,7 @@ from psyparse.models.lexical_sites import RESERVED, ROLES, Contexts, feature_cou
 from psyparse.models.lexicon import Lexicon
 
 SPELLING, LANGUAGE, SITE = 96, 256, 128  # the widths of a word's own vector, of a language model's share, of a site
-WORD_DROPOUT, SITE_DROPOUT, STATE_DROPOUT = 0.3, 0.15, 0.15
+WORD_DROPOUT, SITE_DROPOUT, STATE_DROPOUT = 0.25, 0.1, 0.3
 
 
 class Words(NamedTuple):
@@ -40,6 +40,7 @@ class Sites(NamedTuple):
     start: np.ndarray
     vectors: Tensor
     expected: Tensor  # for each site, the log probability that the next word attaches there
+    summary: Tensor  # a vector for each context
     classes: Tensor  # for each context, the log probability of each class
 
 
@@ -86,12 +87,14 @@ class LexicalNetwork(nn.Module):
         self.language = nn.Linear(states, LANGUAGE) if states else None
         self.opening = nn.Parameter(torch.zeros(1, 1, inputs))
         self.lstm = nn.LSTM(inputs, units, batch_first=True)
-        self.read_out = nn.Linear(units + inputs, 2 * SITE + tags)
-        self.to_roles = nn.Linear(units + inputs, ROLES * SITE, bias=False)
+        self.to_query = nn.Linear(units + inputs, 2 * SITE)
+        self.to_evidence = nn.Linear(inputs, tags)
+        self.to_roles = nn.Linear(units, ROLES * SITE, bias=False)
         self.site_choice = nn.Linear(SITE, 2)
         self.summary = nn.Linear(2 * SITE, SITE)
         self.next_class = nn.Linear(SITE, len(lexicon.class_tags) + 1)
         self.site_to_word = nn.Linear(SITE, SITE)
+        self.summary_to_word = nn.Linear(SITE, 2 * SITE)
         self.closing = nn.Linear(SITE, 1)
 
     def tensor(self, array: np.ndarray) -> Tensor:
@@ -106,9 +109,10 @@ class LexicalNetwork(nn.Module):
             standard = (self.tensor(states).float() - self.mean) * self.scale
             inputs = torch.cat([inputs, self.language(self._drop(standard, STATE_DROPOUT))], 2)
         inputs = self._drop(torch.cat([self.opening.expand(sentences, -1, -1), inputs], 1), WORD_DROPOUT)
-        hidden = torch.cat([self._drop(self.lstm(inputs)[0], WORD_DROPOUT), inputs], 2).flatten(0, 1)
-        query, evidence = self.read_out(hidden).split([2 * SITE, len(self.tag_vectors)], 1)
-        return Words(self.to_roles(hidden).view(-1, SITE), query, evidence)
+        hidden, inputs = self._drop(self.lstm(inputs)[0], WORD_DROPOUT).flatten(0, 1), inputs.flatten(0, 1)
+        query = self.to_query(torch.cat([hidden, inputs], 1))
+        # Evidence takes no part of the LSTM's state, since the context already counts in the expected class.
+        return Words(self.to_roles(hidden).view(-1, SITE), query, 2 * self.to_evidence(inputs))
 
     def expect(self, words: Words, contexts: Contexts, first: np.ndarray) -> Sites:
         """`first` gives, for each context, the place of its sentence's first word."""
@@ -118,7 +122,7 @@ class LexicalNetwork(nn.Module):
         vectors = summed(self.site_parts, self.tensor(features)) + summed(words.roles, self.tensor(roles))
         vectors = self._drop(vectors.relu(), SITE_DROPOUT)
         attach, close = self.site_choice(vectors).unbind(1)
-        expected = _log_softmax(attach + grid.below(close), grid.owners, len(first))
+        expected = grouped_log_softmax(attach + grid.below(close), grid.owners, len(first))
         mixed = functional.embedding_bag(
             torch.arange(len(vectors), device=vectors.device),
             vectors,
@@ -128,7 +132,7 @@ class LexicalNetwork(nn.Module):
         )
         lowest = vectors.index_select(0, self.tensor(contexts.start[1:] - 1))
         summary = self._drop(self.summary(torch.cat([mixed, lowest], 1)).relu(), SITE_DROPOUT)
-        return Sites(contexts.start, vectors, expected, self.next_class(summary).log_softmax(1))
+        return Sites(contexts.start, vectors, expected, summary, self.next_class(summary).log_softmax(1))
 
     def weigh_tags(self, words: Words, expected: Tensor, place: np.ndarray, classes: np.ndarray) -> Tensor:
         """The log of P(tag and word | context), but for a constant. `classes` has the word's class under each tag."""
@@ -144,13 +148,14 @@ class LexicalNetwork(nn.Module):
         heights = np.diff(sites.start)[context]
         grid, own = _Grid(self, heights), self.tensor(runs(sites.start[context], heights))
         asked = words.query.index_select(0, self.tensor(place)) + self.tag_vectors.index_select(0, self.tensor(tag))
+        asked = asked + self.summary_to_word(sites.summary).index_select(0, self.tensor(context))
         shift, gate = (half.index_select(0, grid.owners) for half in asked.chunk(2, 1))
         vectors, turned = (each.index_select(0, own) for each in (sites.vectors, self.site_to_word(sites.vectors)))
         met = self._drop(torch.addcmul(turned + shift, vectors, gate).relu(), SITE_DROPOUT)
         at = self.tensor(grid.start[query] + site)
         # To attach at a site is also to close every phrase below it.
         scores = dotted(met, paths, at, self.tensor(path)) + grid.below(self.closing(met)[:, 0]).index_select(0, at)
-        return _log_softmax(scores, self.tensor(query), len(context))
+        return grouped_log_softmax(scores, self.tensor(query), len(context))
 
     def _drop(self, values: Tensor, rate: float) -> Tensor:
         return self.dropout(values, rate) if self.dropout else values
@@ -172,7 +177,8 @@ class _Grid:
         return table.view(self.shape).cumsum(1).flatten().index_select(0, self.cells) - values
 
 
-def _log_softmax(scores: Tensor, group: Tensor, groups: int) -> Tensor:
+def grouped_log_softmax(scores: Tensor, group: Tensor, groups: int) -> Tensor:
+    """The log of a softmax within each group."""
     best = scores.new_zeros(groups).scatter_reduce(0, group, scores.detach(), "amax", include_self=False)
     shifted = scores - best.index_select(0, group)
     return shifted - scores.new_zeros(groups).index_add(0, group, shifted.exp()).index_select(0, group).log()

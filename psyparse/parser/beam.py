@@ -19,7 +19,8 @@ from psyparse.grammar.attachments import runs, starts
 from psyparse.grammar.paths import Kind, Path, Step, rebuild
 from psyparse.models.lexical import LexicalRanker
 from psyparse.models.lexical_batches import padded, states_of
-from psyparse.models.lexical_network import Candidates, Sites, Words
+from psyparse.models.lexical_committee import Expected
+from psyparse.models.lexical_network import Candidates, Words
 from psyparse.models.lexical_sites import LABEL, LAST, NONE, Chains, Contexts
 from psyparse.models.ranker import Ranker
 from psyparse.parser.able import check_model
@@ -93,7 +94,7 @@ class Passage(NamedTuple):
     parser: Parser
     sentences: Sequence[Sequence[str]]
     sizes: np.ndarray
-    words: Words
+    words: list[Words]
     classes: np.ndarray  # for each token and tag
 
 
@@ -153,7 +154,7 @@ class Beam:
 
     def finished(self) -> np.ndarray:
         """`weights`, once it is known that the sentences end here."""
-        return normalised(self.weights + self._sites.classes[:, -1].cpu().numpy(), self.sentence)
+        return normalised(self.weights + self._expected.classes[:, -1], self.sentence)
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """For each sentence of the passage, the sum of its analyses' values."""
@@ -163,7 +164,7 @@ class Beam:
 
     def syntactic_surprisal(self) -> np.ndarray:
         """For each sentence, in bits: how little its next word's tag was expected, over the tags that it may have."""
-        classes = np.exp(self._sites.classes[:, :-1].cpu().numpy() + self.weights[:, None])
+        classes = np.exp(self._expected.classes[:, :-1] + self.weights[:, None])
         expected = self.total(classes @ self.passage.parser.class_tags)
         with np.errstate(divide="ignore"):  # for sentences that have left the beam
             return np.abs(np.log2((expected * self.total(np.exp(self._tagged))).sum(1)))
@@ -192,7 +193,7 @@ class Beam:
         path = parser.members[runs(parser.cell_starts[cells], parser.cell_sizes[cells])]
         site, query = np.repeat(site, parser.cell_sizes[cells]), np.repeat(np.arange(len(context)), forest)
         candidates = Candidates(context, self._place[context], tag, query, site, path)
-        own = parser.network.attach(self.passage.words, self._sites, parser.vectors, candidates).cpu().numpy()
+        own = parser.network.attach(self.passage.words, self._expected, parser.vectors, candidates)
         total = normalised(weights[query] + own, self.sentence[context[query]])
         steps = Trail(self.trail, parser.paths, context[query], path, np.maximum(site - 1, 0), np.arange(len(path)))
         return Extensions(self, steps, total, own, forest[query])
@@ -212,7 +213,7 @@ class Beam:
         return self._first + self.contexts.length
 
     @cached_property
-    def _sites(self) -> Sites:
+    def _expected(self) -> Expected:
         return self.passage.parser.network.expect(self.passage.words, self.contexts, self._first)
 
     @cached_property
@@ -220,7 +221,7 @@ class Beam:
         """For each analysis and each tag of the next word, their log probability once that word is seen."""
         parser, _, sizes, words, classes = self.passage
         own = classes[starts(sizes)[self.sentence] + self.contexts.length]
-        tagged = parser.network.weigh_tags(words, self._sites.classes, self._place, own).cpu().numpy()
+        tagged = parser.network.weigh_tags(words, self._expected, self._place, own)
         flat = (self.weights[:, None] + tagged).ravel()
         return normalised(flat, np.repeat(self.sentence, tagged.shape[1])).reshape(tagged.shape)
 
