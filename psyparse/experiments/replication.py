@@ -97,7 +97,7 @@ class _Parcel:
 @contextmanager
 def _one_thread(parcel: _Parcel) -> Iterator[None]:
     """Sums depend on how they are split, and on a busy machine threads that wait for each other triple the time."""
-    if not parcel.spec.reads_words:
+    if not parcel.spec.epochs:  # a baseline need not import torch
         yield
         return
     import torch
