@@ -44,7 +44,8 @@ class Split:
             raise PsyparseError(f"{self.train.name} has too few sentences to train on.\nGive at least two.")
         else:
             order = np.random.default_rng([seed, 1]).permutation(size).tolist()
-            held = min(max(round(size * VALIDATION_SHARE), 1), MAX_VALIDATION)
+            # The lexical models run all their epochs, so they need no sentences to stop on.
+            held = 0 if spec.reads_words else min(max(round(size * VALIDATION_SHARE), 1), MAX_VALIDATION)
             train, validation = sorted(order[held:]), sorted(order[:held])
         sample = Sample(0, seed, tuple(range(size)), tuple(train), tuple(validation), ())
         return Job(spec, table, sample, self.train.scheme)

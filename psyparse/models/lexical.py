@@ -37,7 +37,7 @@ def _check(spec: ModelSpec) -> None:
 class LexicalRanker(Ranker):
     """A candidate's score is the log of P(tag | context, words) P(attachment | context, words, tag).
 
-    `arrays` are the networks' weights, and `facts["lexicon"]` says what they stand for.
+    `arrays` are the networks' weights and the words' tag counts, and `facts["lexicon"]` says what they stand for.
     """
 
     @classmethod
@@ -62,7 +62,7 @@ class LexicalRanker(Ranker):
         facts = {"lexicon": asdict(lexicon), "train_forests_per_second": speed}
         if spec.language_model:
             facts["signature"] = signature(spec.language_model, spec.device).tolist()
-        return cls(spec, training.grammar, arrays, facts)
+        return cls(spec, training.grammar, arrays | {"tag_counts": lexicon.tag_counts(training.train)}, facts)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -80,6 +80,18 @@ class LexicalRanker(Ranker):
                 "Give the new one a folder of another name, and train with that."
             )
         return Committee(self.spec, self.lexicon, self.arrays)
+
+    def tag_penalties(self, parts: np.ndarray) -> np.ndarray:
+        """For words with these parts, and each tag: a log weight against tags that their like seldom have.
+
+        The network weighs tags only in the treebank's own left contexts. A parser meets others, where it would
+        otherwise take "slowly" for a name because a name is expected.
+        """
+        counts = self.arrays["tag_counts"]
+        seen = counts[parts] * (parts > 0)[..., None]
+        uses, overall = seen.sum(2, keepdims=True), counts.sum(0)
+        rarest = np.log((seen + 0.5) / (uses * (overall / overall.sum()) + 0.5)).min(1)
+        return np.minimum(rarest, 0) - np.log1p(uses[:, 0]) * (seen[:, 0] == 0)
 
     def score(self, forests: Forests) -> np.ndarray:
         table, network, lexicon = forests.table, self.network, self.lexicon

@@ -31,7 +31,7 @@ class Committee:
         for member, mean in enumerate(arrays["mean"]):
             with torch.random.fork_rng(devices=[]):
                 network = LexicalNetwork(lexicon, spec.units, len(mean))
-            network.load_state_dict({name: torch.from_numpy(array[member]) for name, array in arrays.items()})
+            network.load_state_dict({name: torch.from_numpy(arrays[name][member]) for name in network.state_dict()})
             self.networks.append(network.to(spec.device).requires_grad_(False))
         self.labels = self.networks[0].labels
 

@@ -116,6 +116,13 @@ class Lexicon:
         """A row of parts for each path."""
         return _numbered(list(map(path_parts, paths)), self._ids["paths"], PATH_PARTS)
 
+    def tag_counts(self, table: Attachments) -> np.ndarray:
+        """How often each part of a word has each tag in these sentences."""
+        counts = np.zeros((len(self.words) + 1, len(self.tags)), np.int32)
+        parts, tags = self.number_words(table.vocabulary)[table.word], self.number_tags(table.labels)[table.foot]
+        np.add.at(counts, (parts, tags[:, None]), 1)
+        return counts
+
     def classes(self, words: Sequence[str]) -> np.ndarray:
         """For each word, its class under each tag."""
         classes = np.tile(np.arange(len(self.tags), dtype=np.int32), (len(words), 1))

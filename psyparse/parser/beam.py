@@ -60,8 +60,10 @@ class Parser:
         if not 0 < sizes.min() <= sizes.max() <= MAX_WORDS:
             raise PsyparseError(f"The parser takes sentences of 1 to {MAX_WORDS} tokens.\nSplit the longer ones.")
         tokens = [token for sentence in sentences for token in sentence]
-        words = self.network.read(padded(lexicon.number_words(tokens), sizes), states_of(self.model.spec, sentences))
-        passage, each = Passage(self, sentences, sizes, words, lexicon.classes(tokens)), np.arange(len(sizes))
+        parts = lexicon.number_words(tokens)
+        words = self.network.read(padded(parts, sizes), states_of(self.model.spec, sentences))
+        passage = Passage(self, sentences, sizes, words, lexicon.classes(tokens), self.model.tag_penalties(parts))
+        each = np.arange(len(sizes))
         return Beam(passage, contexts or Contexts.empty().select(0 * each), np.zeros(len(each)), each, each, None)
 
     def search(
@@ -96,6 +98,7 @@ class Passage(NamedTuple):
     sizes: np.ndarray
     words: list[Words]
     classes: np.ndarray  # for each token and tag
+    penalties: np.ndarray  # likewise
 
 
 class Trail(NamedTuple):
@@ -219,9 +222,9 @@ class Beam:
     @cached_property
     def _tagged(self) -> np.ndarray:
         """For each analysis and each tag of the next word, their log probability once that word is seen."""
-        parser, _, sizes, words, classes = self.passage
-        own = classes[starts(sizes)[self.sentence] + self.contexts.length]
-        tagged = parser.network.weigh_tags(words, self._expected, self._place, own)
+        parser, _, sizes, words, classes, penalties = self.passage
+        token = starts(sizes)[self.sentence] + self.contexts.length
+        tagged = parser.network.weigh_tags(words, self._expected, self._place, classes[token]) + penalties[token]
         flat = (self.weights[:, None] + tagged).ravel()
         return normalised(flat, np.repeat(self.sentence, tagged.shape[1])).reshape(tagged.shape)
 

@@ -38,16 +38,17 @@ class LeftRecursion:
 
     def restore(self, tree: Tree) -> Tree:
         """A tree that flattens to this one."""
-        if not tree.children:
-            return tree
-        children: list[Tree] = []
-        nested = False
-        for at, child in enumerate(tree.children):
-            votes = (self.votes[each] for each in (_settings(tree.label, tree.children, at, nested) if at else ()))
-            if next(filter(None, votes), 0) > 0:
-                children, nested = [Tree(tree.label, tuple(children))], True
-            children.append(self.restore(child))
-        return Tree(tree.label, tuple(children))
+        restored: dict[int, Tree] = {}
+        for node in reversed(list(tree.nodes())):
+            children: list[Tree] = []
+            nested = False
+            for at, child in enumerate(node.children):
+                votes = (self.votes[each] for each in (_settings(node.label, node.children, at, nested) if at else ()))
+                if next(filter(None, votes), 0) > 0:
+                    children, nested = [Tree(node.label, tuple(children))], True
+                children.append(restored[id(child)])
+            restored[id(node)] = node._replace(children=tuple(children))
+        return restored[id(tree)]
 
 
 def _flat(node: Tree) -> tuple[list[Tree], list[int]]:

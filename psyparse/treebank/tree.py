@@ -24,9 +24,18 @@ class Tree(NamedTuple):
     word: str = ""
 
     def __str__(self) -> str:
-        if self.children:
-            return f"({self.label} {' '.join(map(str, self.children))})"
-        return f"({self.label} {self.word})" if self.word else self.label
+        # Not recursive: a parse of a very long sentence can be deeper than Python's stack.
+        pieces, stack = [], list[Tree | None]([self])
+        while stack:
+            node = stack.pop()
+            if node is None:
+                pieces.append(")")
+            elif node.children:
+                pieces.append(f" ({node.label}")
+                stack += [None, *reversed(node.children)]
+            else:
+                pieces.append(f" ({node.label} {node.word})" if node.word else f" {node.label}")
+        return "".join(pieces)[1:]
 
     def nodes(self) -> Iterator[Tree]:
         """Every node, parents first, left to right."""

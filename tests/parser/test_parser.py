@@ -61,6 +61,11 @@ def test_no_measure_depends_on_later_words_or_on_other_sentences(either):
         assert list(own["tags"]) == list(alone["tags"])
 
 
+def test_spelling_counts_against_an_expected_tag(model):
+    tags = pp.surprisal("Mary Ann slowly\nMary Ann zorbly", model)["tags"]
+    assert tags[2] == "RB" and tags[5] != "NNP"
+
+
 def test_an_unexpected_tag_is_more_surprising(model):
     table = pp.surprisal("She saw the house.\nShe saw the of.", model).set_index("word")
     assert table.loc["of.", "syntactic_surprisal"] > table.loc["house.", "syntactic_surprisal"] + 2
@@ -82,8 +87,9 @@ def test_a_grammar_with_no_way_to_go_on_still_parses(spec):
     assert str(pp.parse("go west now", lone)[0].tree) == "(VP (VB go) (VB west) (VB now))"
 
 
-def test_the_longest_sentence_is_parsed_and_a_longer_one_refused(model):
-    assert len(pp.parse("of the " * 200, model, beam=1)[0].tree.tokens()) == 400
+def test_the_longest_sentence_is_parsed_and_a_longer_one_refused(model, small):
+    (deep,) = pp.parse("to try " * 200, model, beam=1, recursion=pp.LeftRecursion(small))
+    assert len(pp.frontier(deep.tree)) > 300 and str(deep).count(" try)") == 200
     with pytest.raises(pp.PsyparseError, match=r"text:2: .* more than 400"):
         pp.parse("Fine.\n" + "word " * 401, model)
 
