@@ -34,8 +34,11 @@ def reading_times(settings: pp.Settings) -> pd.DataFrame:
 def held_out(data: pd.DataFrame, predictors: list[str]) -> pd.Series:
     """For each story, the mean log likelihood of its times under a regression fitted to the other stories."""
     lagged = [data.groupby("item")[predictors].shift(lag).astype(float) for lag in range(SPILLOVER + 1)]
-    x = sm.add_constant(pd.concat(lagged, axis=1).to_numpy()[data["usable"]], has_constant="add")
-    y, story = (data.loc[data["usable"], name].to_numpy() for name in ("meanItemRT", "item"))
+    columns = pd.concat([data["meanItemRT"], *lagged], axis=1, ignore_index=True)[data["usable"]]
+    story = data["item"][data["usable"]].to_numpy()
+    # Each story had its own readers, so it gets its own mean.
+    centred = (columns - columns.groupby(story).transform("mean")).to_numpy()
+    y, x = centred[:, 0], centred[:, 1:]
     result = {}
     for each in np.unique(story):
         fit = sm.OLS(y[story != each], x[story != each]).fit()
@@ -56,7 +59,7 @@ def analyse(settings: pp.Settings) -> pp.Findings:
     words = words.join(first.filter(["lm_surprisal"])).assign(usable=inner & counted)
     baselines = {"length and frequency": ["length", "frequency", "punctuated"]}
     if "lm_surprisal" in words:
-        baselines["those and LM surprisal"] = [*baselines["length and frequency"], "lm_surprisal"]
+        baselines["length, frequency and LM surprisal"] = [*baselines["length and frequency"], "lm_surprisal"]
 
     rows, comparisons = [], []
     for model, table in tables.items():
@@ -74,7 +77,8 @@ def analyse(settings: pp.Settings) -> pp.Findings:
     plot = pp.Plot("gains", caption, gains, "measure", GAIN, "points", "model", "over", ("low", "high"), reference=0)
     text = (
         f"Linear regressions of the mean reading times of {words['usable'].sum():,} words, each story held out in turn."
-        " The first and last words of sentences are left out. Every predictor enters for the word and for the"
+        " Times and predictors are centred within each story, and the first and last words of sentences are left out."
+        " Every predictor enters for the word and for the"
         f" {SPILLOVER} before it. The baseline has length, log frequency and final punctuation. The parsers are trained"
         f" on {settings.split.description}; they and the language model read one sentence at a time."
         " The p values are not corrected for the number of measures."

@@ -96,7 +96,8 @@ def analyse(settings: pp.Settings) -> pp.Findings:
 
     # Each verb is in two items, so the verb is the unit.
     verbs = verb_biases(settings, model).drop(columns="item").groupby(["construction", "verb"], as_index=False).mean()
-    for kind, part in verbs.groupby("construction"):
+    verbs = verbs.sort_values("construction", key=lambda names: names.map(list(NAMES.values()).index), kind="stable")
+    for kind, part in verbs.groupby("construction", sort=False):
         for source in ("completions", "corpus"):
             comparisons.append(related(f"{kind}: verb bias against the {source}", part["model"], part[source], "verbs"))
     items = items.assign(construction=items["construction"].map(NAMES))

@@ -84,6 +84,8 @@ class Replication:
     def headline(self) -> str:
         """How many of the published results replicate."""
         yes, no, untested = (int((self.comparisons.replicates == each).sum()) for each in ("yes", "no", "not tested"))
+        if not yes + no + untested:
+            return f"On {self.settings.treebank.name}, these results are new: none has a published counterpart."
         rest = f"; {untested} more could not be tested" if untested else ""
         return f"On {self.settings.treebank.name}, {yes} of {yes + no} published results replicate{rest}."
 
