@@ -3,7 +3,7 @@
     python -m benchmarks.proposals SAP_FOLDER [--treebank wsj-sample] [--model lexical]
 
 The answers are model-labelled. Each is a regular expression over a left context's tags and brackets, and allows what
-Penn Treebank annotators vary in.
+the Penn Treebank itself varies in.
 """
 
 import argparse

@@ -144,6 +144,8 @@ def annotate(
     from psyparse.stats.wording import counted
     from psyparse.stimuli import StimulusError
 
+    if treebank is None and (scheme or encoding):
+        raise PsyparseError("--scheme and --encoding describe a treebank.\nName it with --treebank.")
     corpus, chosen = open_treebank(treebank, scheme, encoding), _chosen(model, device)
     result = annotated_file.annotate(file, treebank=corpus, model=chosen, out=copy, compute=Compute(progress=True))
     table, doubtful = result.table(), sum(each.doubtful for each in result.structures)

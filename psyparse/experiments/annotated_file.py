@@ -29,14 +29,15 @@ import yaml
 from psyparse.errors import PsyparseError
 from psyparse.experiments.annotate import Proposal, proposals
 from psyparse.experiments.compute import Compute
+from psyparse.experiments.inputs import opened
 from psyparse.files import write_atomically
 from psyparse.models.catalog import ModelSpec
 from psyparse.models.ranker import Ranker
-from psyparse.stimuli import Problem, Stimuli, Trial, load_stimuli
+from psyparse.stimuli import Problem, Stimuli, Trial
 from psyparse.stimuli.loading import parse_stimuli, read_text
 from psyparse.stimuli.problems import listed
 from psyparse.stimuli.sentences import align, mark
-from psyparse.treebank import Treebank, load_treebank
+from psyparse.treebank import Treebank
 
 Edit = tuple[int, int, str]  # the characters to replace, and their replacement
 HEADING = """\
@@ -98,12 +99,10 @@ def annotate(
     compute: Compute | None = None,
 ) -> Annotated:
     """Write the trees and critical words that a stimulus file lacks into it, or into the new file `out`."""
-    file, corpus = Path(file), None if treebank is None else load_treebank(treebank)
-    target = Path(out or file)
+    file, target = Path(file), Path(out or file)
     if target.exists() and target.resolve() != file.resolve():
         raise PsyparseError(f"{target} exists already.\nChoose another name, or remove it.")
-    stimuli = load_stimuli(file, scheme=corpus.scheme if corpus else None)
-    corpus = corpus or load_treebank(stimuli.treebank or "starter", scheme=stimuli.scheme)
+    stimuli, corpus = opened(file, treebank)
     found, problems = proposals(stimuli, corpus, model, compute)
     structures = _grouped(stimuli, found)
     if structures or out:

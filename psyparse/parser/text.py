@@ -46,8 +46,8 @@ def split_sentences(text: str, layout: Layout | str = Layout.AUTO, source: str =
         raise PsyparseError(f"{source} has more than {MAX_CHARACTERS:,} characters.\nSplit it into several files.")
     lines = re.split(r"\r\n|[\n\r]", text.translate(_UNSEEN))
     for number, line in enumerate(lines, 1):
-        if "\0" in line or re.search(r"\S *\t\s*\S", line):
-            cause = "this is not plain text" if "\0" in line else "a tab stands between words, as in a table"
+        if (binary := re.search(r"[\0-\b\x0e-\x1b]", line)) or re.search(r"\S *\t\s*\S", line):
+            cause = "this is not plain text" if binary else "a tab stands between words, as in a table"
             raise PsyparseError(f"{source}:{number}: {cause}.\nGive the sentences alone, saved as UTF-8 text.")
     sentences = []
     for filled, run in itertools.groupby(enumerate(map(str.split, lines), 1), lambda line: bool(line[1])):

@@ -125,7 +125,12 @@ def test_sentences_are_split(text, layout, sizes):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(" \n", "no words"), ("1\tThe dog ran.", "text:1: a tab"), ("The dog that\nbarked ran.", "--layout wrapped")],
+    [
+        (" \n", "no words"),
+        ("a \x1b[32m b", "not plain text"),
+        ("1\tThe dog ran.", "text:1: a tab"),
+        ("The dog that\nbarked ran.", "--layout wrapped"),
+    ],
 )
 def test_doubtful_text_is_refused(text, message):
     with pytest.raises(pp.PsyparseError, match=message):
