@@ -12,8 +12,8 @@ from psyparse.experiments.scoring import Scorer
 from psyparse.grammar.attachments import runs
 from psyparse.models.ranker import Ranker
 from psyparse.parser.able import PARSING_MODELS, cannot_parse
-from psyparse.stats import paired_t
-from psyparse.stimuli import Stimuli, Trial
+from psyparse.stats import by_items, by_networks, min_f
+from psyparse.stimuli import Ambiguity, Stimuli, Trial
 
 WIDTH = 4  # analyses kept for each reading, and as many for the attachments that are no reading
 READINGS = ["item", "condition", "network", "position", "offset", "word", "disambiguating", "reading", "probability"]
@@ -33,7 +33,9 @@ class GardenPath:
     note: str
     readings: pd.DataFrame = field(repr=False)  # a row for each item, condition, network, word and reading
     effects: pd.DataFrame = field(repr=False)  # in bits, for each item, network and condition that has a control
-    summary: pd.DataFrame = field(repr=False)  # means of the replication networks, with 95% intervals over items
+    summary: pd.DataFrame = field(
+        repr=False
+    )  # means of the replication networks, over distinct items, with 95% intervals
 
 
 def follow(stimuli: Stimuli, scorer: Scorer, rankers: Sequence[Ranker]) -> GardenPath | None:
@@ -56,7 +58,9 @@ def follow(stimuli: Stimuli, scorer: Scorer, rankers: Sequence[Ranker]) -> Garde
                 rows.append((at, trial.item, trial.condition, network, *word, name, min(share, 1.0)))
     readings = pd.DataFrame(rows, columns=["trial", *READINGS]).sort_values("trial", kind="stable", ignore_index=True)
     effects = pd.DataFrame(_effects(stimuli, [trials[at] for at in marked], len(rankers), costs), columns=EFFECTS)
-    return GardenPath(NOTE, readings[READINGS], effects, pd.DataFrame(_summary(effects), columns=SUMMARY))
+    return GardenPath(
+        NOTE, readings[READINGS], effects, pd.DataFrame(_summary(effects, scorer.ambiguities), columns=SUMMARY)
+    )
 
 
 def _course(scorer: Scorer, marked: np.ndarray, ranker: Ranker) -> Iterator[tuple[int, int, float, np.ndarray]]:
@@ -71,7 +75,7 @@ def _course(scorer: Scorer, marked: np.ndarray, ranker: Ranker) -> Iterator[tupl
     slots = max(map(len, scorer.names)) + 1  # the last is for what is no reading
     slot = np.concatenate(scored.members) % slots
     trials = [scorer.ambiguities[at].trial for at in marked]
-    sentences = [trial.words[: (trial.disambiguating or 0) + 1] for trial in trials]
+    sentences = list(map(_read, trials))
     for batch in batches(sentences, WIDTH):
         chosen = marked[batch]
         before = parser.start([sentences[at] for at in batch], given.select(scorer.critical[chosen] + chosen))
@@ -106,9 +110,15 @@ def _effects(
             yield trial.item, trial.condition, control, network, word, own, other, own - other
 
 
-def _summary(effects: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+def _summary(effects: pd.DataFrame, ambiguities: Sequence[Ambiguity]) -> Iterator[tuple[object, ...]]:
+    """Items that are the same through the disambiguating word count once. The interval is that of min F'."""
+    read = {(each.trial.item, each.trial.condition): (each.input_id, _read(each.trial)) for each in ambiguities}
     replications = effects[effects["network"] >= min(effects["network"].max(), 1)]
     for names, part in replications.groupby(["condition", "control"], sort=False):
-        by_item = part.groupby("item")["effect"].mean()
-        estimate = paired_t(by_item)
-        yield *names, len(by_item), part["network"].nunique(), by_item.mean(), *estimate.interval()
+        distinct = {tuple(read[item, name] for name in names): item for item in part["item"]}
+        table = part.pivot(index="item", columns="network", values="effect").loc[list(distinct.values())].to_numpy()
+        yield *names, *table.shape, table.mean(), *min_f(by_networks(table), by_items(table)).interval()
+
+
+def _read(trial: Trial) -> tuple[str, ...]:
+    return trial.words[: (trial.disambiguating or 0) + 1]

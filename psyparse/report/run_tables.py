@@ -265,6 +265,6 @@ def _garden_path(result: RunResult) -> Table | None:
         {"condition": "Condition", "control": "Control", "items": "Items", "effect": "Effect (bits)"}
         | {"interval": "95% CI"},
         caption="The garden-path effect at the disambiguating word",
-        note=f"Surprisal less that of the same word in the control, averaged over {whose(result)}. The interval is"
-        " over items.",
+        note=f"Surprisal less that of the same word in the control, averaged over {whose(result)}. Items that are"
+        " the same up to that word count once. The interval takes both items and networks as random (min F′).",
     )

@@ -118,8 +118,9 @@ def test_the_command(cli, model_file, tmp_path):
 
 def test_a_run_with_no_trees_marks_them_and_follows_the_garden_path(tmp_path, small, spec, model, monkeypatch):
     monkeypatch.setattr("psyparse.experiments.annotate.train", lambda *_, **__: model)
-    (tmp_path / "items.yaml").write_text(CONDITIONS)
-    result = pp.run(tmp_path / "items.yaml", treebank=small, model=spec, networks=1, jobs=1)
+    twin = CONDITIONS[CONDITIONS.rindex("  - conditions") :].replace("gone", "fallen")
+    (tmp_path / "items.yaml").write_text(CONDITIONS + twin)
+    result = pp.run(tmp_path / "items.yaml", treebank=small, model=spec, networks=2, jobs=1)
     assert result.scores["proposed"].all()
     readings, effects = result.garden_path.readings, result.garden_path.effects
     keys = ["item", "condition", "network", "reading"]
@@ -129,8 +130,13 @@ def test_a_run_with_no_trees_marks_them_and_follows_the_garden_path(tmp_path, sm
     clause = readings.query("item == '2' and condition == 'bare' and network == 1 and reading == 'clause'")
     assert list(clause["word"]) == ["the", "old", "house", "had"] and list(clause["disambiguating"]) == [0, 0, 0, 1]
     assert clause["probability"].iloc[-1] > clause["probability"].iloc[0]
-    assert len(effects) == 4 and set(effects["control"]) == {"that"} and set(effects["word"]) == {"was", "had"}
-    assert result.garden_path.summary["effect"].item() == pytest.approx(effects.query("network == 1")["effect"].mean())
+    assert len(effects) == 9 and set(effects["control"]) == {"that"} and set(effects["word"]) == {"was", "had"}
+    table = effects.query("network > 0 and item != '3'").pivot(index="item", columns="network", values="effect")
+    (summary,) = result.garden_path.summary.itertuples()
+    assert (summary.items, summary.networks) == (2, 2) and summary.effect == pytest.approx(
+        table.mean(axis=None), abs=1e-4
+    )
+    assert summary.low < summary.effect < summary.high
     page = (pp.write_report(result, tmp_path / "report") / "index.html").read_text()
     assert "proposed" in page and "The garden-path effect" in page
 
