@@ -92,7 +92,7 @@ def _on_treebank(bank: Path) -> list[Task]:
         ),
         (
             f"sweep {file} --shares 0,1 --networks 2 {option}",
-            lambda: pp.write_sweep(pp.sweep(file, shares=[0, 1], networks=2, treebank=bank)),
+            lambda: pp.write_sweep(pp.sweep(file, shares=[0, 1], networks=2, treebank=bank), "sweep"),
         ),
         (
             f"replicate sturt2003_1_accuracy --networks 2 {option}",
@@ -101,9 +101,8 @@ def _on_treebank(bank: Path) -> list[Task]:
     ]
 
 
-def measure() -> list[dict[str, Any]]:
-    """Wall seconds. The API is called once beforehand, so that it has imported what it needs."""
-    rows = []
+def measure() -> Iterator[dict[str, Any]]:
+    """Wall seconds. A quick API call is made twice, so that its imports are not counted."""
     with workplace() as banks:
         tasks: list[Task] = [(line, None) for line in ("--help", "init study", "schema", "corpus list", "cache")]
         for items, bank in zip((40, 400), banks, strict=True):
@@ -115,9 +114,8 @@ def measure() -> list[dict[str, Any]]:
             for bank in banks:
                 line = line.replace(shlex.quote(str(bank)), bank.name)
             row = {"task": f"{line} (first {first:.1f} s, {peak:.0f} MB)", "peer": "API", "ours_s": again}
-            rows.append(row | {"peer_s": call and min(_seconds(call) for _ in range(2))})
+            yield row | {"peer_s": call and min(_seconds(call) for _ in range(2 if again < 6 else 1))}
             Path("annotated.yaml").unlink(missing_ok=True)
-    return rows
 
 
 def _seconds(call: Callable[[], object]) -> float:

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -60,11 +60,11 @@ def measure() -> list[dict[str, Any]]:
     return rows
 
 
-def show(rows: list[dict[str, Any]]) -> None:
+def show(rows: Iterable[dict[str, Any]]) -> None:
     """Print each task with its ratio."""
     for row in rows:
         peer = f"{row['peer']} {row['peer_s']:.2f} s: {row['peer_s'] / row['ours_s']:.1f} x" if row["peer_s"] else ""
-        print(f"{row['task']:<80}{row['ours_s']:>8.3f} s   {peer}")
+        print(f"{row['task']:<80}{row['ours_s']:>8.3f} s   {peer}", flush=True)
 
 
 if __name__ == "__main__":
