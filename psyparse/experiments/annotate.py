@@ -66,11 +66,11 @@ def proposals(
     lacking = {at: trial for at, trial in enumerate(stimuli.trials) if not trial.ready}
     options = {at: dict(_in_own_tree(trial, treebank.scheme)) for at, trial in lacking.items()}
     for width in WIDTHS:
-        if todo := [at for at, trial in lacking.items() if trial.tree is None and not options[at]]:
+        if pending := [at for at, trial in lacking.items() if trial.tree is None and not options[at]]:
             if not isinstance(model, Ranker):
                 model = train(treebank, model or DEFAULT_PARSER, compute=compute)
-            for at, position, trees in _in_beams([lacking[at] for at in todo], model, width):
-                options[todo[at]][position] = trees
+            for at, position, trees in _in_beams([lacking[at] for at in pending], model, width):
+                options[pending[at]][position] = trees
     onsets = _settled(stimuli, {at: own for at, own in options.items() if own})
     best = _parallel({at: (lacking[at].condition, options[at][onset]) for at, (onset, *_) in onsets.items()})
     found = {}

@@ -146,23 +146,23 @@ def train_jobs(jobs: Sequence[Job], compute: Compute | None = None) -> list[Netw
         except UnreadableError:
             missing[file] = job
     if missing:
-        todo = list(missing.values())
-        _prepare(todo, compute)
-        alone = len(todo) == 1 and not compute.cluster
-        with compute.bar(f"Training {todo[0].spec.name}, epochs" if alone else "Training networks") as show:
-            parcels = (job.packed(local=not compute.cluster) for job in todo)
+        pending = list(missing.values())
+        _prepare(pending, compute)
+        alone = len(pending) == 1 and not compute.cluster
+        with compute.bar(f"Training {pending[0].spec.name}, epochs" if alone else "Training networks") as show:
+            parcels = (job.packed(local=not compute.cluster) for job in pending)
             if alone:
                 parcels = (_with_epochs(parcel, show) for parcel in parcels)
             else:
-                show(0, len(todo))
-            with closing(compute.map(_train, parcels, len(todo))) as finished:
+                show(0, len(pending))
+            with closing(compute.map(_train, parcels, len(pending))) as finished:
                 for done, (at, ranker) in enumerate(finished, 1):
-                    ranker.save(todo[at].file)
-                    shutil.rmtree(todo[at].checkpoint, ignore_errors=True)
+                    ranker.save(pending[at].file)
+                    shutil.rmtree(pending[at].checkpoint, ignore_errors=True)
                     # Read back, so that a fresh network and a cached one are the same thing.
-                    rankers[todo[at].file] = load_model(todo[at].file)
+                    rankers[pending[at].file] = load_model(pending[at].file)
                     if not alone:
-                        show(done, len(todo))
+                        show(done, len(pending))
     return [Network(job.sample, rankers[file], file not in missing) for job, file in zip(jobs, files, strict=True)]
 
 

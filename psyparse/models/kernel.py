@@ -101,11 +101,11 @@ def _candidates(
 
 
 @_compiled
-def _forward(steps: Any, todo: Any, first: int, stop: int, weights: Any, units: int, sums: Any, states: Any) -> None:
-    """Run the steps `todo[first:stop]`."""
+def _forward(steps: Any, queue: Any, first: int, stop: int, weights: Any, units: int, sums: Any, states: Any) -> None:
+    """Run the steps `queue[first:stop]`."""
     while first < stop:
-        one = todo[first]
-        two = todo[first + 1] if first + 1 < stop else one
+        one = queue[first]
+        two = queue[first + 1] if first + 1 < stop else one
         # Two independent steps with one matrix share its loads; a lone step is its own partner.
         if steps[two, POSITION] != steps[one, POSITION] or steps[two, BASE] == one or steps[two, CHILD] == one:
             two = one
@@ -164,7 +164,7 @@ def run(
     """
     units, labels, shared, whole, grain = shape
     root, last, start, path, depth, gold, scores = forests
-    steps, todo, live, levels, slots, tops, odds, sums, states, errors, turned = work
+    steps, queue, live, levels, slots, tops, odds, sums, states, errors, turned = work
     readout, learning = POSITIONS * units, len(gradient) > 0
     _, operand_start, operand = paths
 
@@ -179,8 +179,8 @@ def run(
         if live[slot]:
             live[slot], live[steps[slot, BASE]], live[steps[slot, CHILD]] = 0, 1, 1
             needed -= 1
-            todo[needed] = slot
-    _forward(steps, todo, needed, shared, weights, units, sums, states)
+            queue[needed] = slot
+    _forward(steps, queue, needed, shared, weights, units, sums, states)
     if learning:
         for matrix in range(0, readout, units):
             for unit in range(units):
@@ -196,7 +196,7 @@ def run(
         if root[forest] >= 0:
             slot, height = _context(steps, shared, nodes, root[forest], last[forest], whole, levels, slots)
         slot = _candidates(steps, slot, levels, height, paths, path, depth, begin, size, tops)
-        _forward(steps, todo, shared, slot, weights, units, sums, states)
+        _forward(steps, queue, shared, slot, weights, units, sums, states)
         best = np.float32(-np.inf)
         for each in range(size):
             score = scores[begin + each] = dot(load(states, tops[each]), load(weights, readout))

@@ -55,7 +55,9 @@ class LanguageModel:
         try:
             import transformers
         except ImportError as error:
-            raise PsyparseError('lexical-lm needs transformers.\nRun: pip install "psyparse[lm]"') from error
+            raise PsyparseError(
+                'lexical-lm needs transformers.\nIn the psyparse folder, run: pip install ".[lm]"'
+            ) from error
         transformers.utils.logging.disable_progress_bar()
         source, safe = str(Path(name).expanduser()) if name.startswith("~") else name, {"trust_remote_code": False}
         try:
