@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-from benchmarks.reading import show
+from benchmarks.timing import show
 
 for name in sys.argv[1:] or ["kernel", "reading", "search", "stimuli", "report", "parsing", "commands", "scaling"]:
     print(f"\n{name}", flush=True)

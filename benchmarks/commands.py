@@ -17,8 +17,9 @@ from typing import Any
 import yaml
 
 import psyparse as pp
-from benchmarks.reading import folders, show
+from benchmarks.reading import folders
 from benchmarks.report import factorial
+from benchmarks.timing import show
 from psyparse.search import search
 
 Task = tuple[str, Callable[[], object] | None]

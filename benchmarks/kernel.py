@@ -11,7 +11,7 @@ import torch
 
 import psyparse as pp
 from benchmarks.plain_torch import Level, PlainNetwork, candidate_trees
-from benchmarks.reading import show, timed
+from benchmarks.timing import show, timed
 from psyparse.models.program import PathSteps, Program
 from psyparse.models.ranker import Training, ranker_class
 

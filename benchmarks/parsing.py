@@ -4,20 +4,14 @@ python -m benchmarks.parsing [TREEBANK]
 """
 
 import sys
-import time
 from collections.abc import Callable
 from typing import Any
 
 import psyparse as pp
+from benchmarks.timing import show, timed
 from psyparse.treebank import to_nltk
 
 SHORT, COMPARED = 10, 10  # NLTK's time grows with the cube of the length, so it gets a few short sentences
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
 
 
 def measure(treebank: str = "starter") -> list[dict[str, Any]]:
@@ -37,7 +31,7 @@ def measure(treebank: str = "starter") -> list[dict[str, Any]]:
         for rule in tree.productions()
     ]
     peer = nltk.ViterbiParser(nltk.induce_pcfg(nltk.Nonterminal("TOP"), rules))
-    peer_s = _seconds(lambda: [peer.parse_one([leaf.label for leaf in tokens]) for tokens in short])
+    peer_s, _ = timed(lambda: [peer.parse_one([leaf.label for leaf in tokens]) for tokens in short])
 
     def text(sentences: list[list[pp.Tree]]) -> Any:
         return pp.split_sentences("\n".join(" ".join(leaf.word for leaf in each) for each in sentences), "lines")
@@ -50,16 +44,15 @@ def measure(treebank: str = "starter") -> list[dict[str, Any]]:
         "parse, beam 16": lambda: pp.parse(whole, model, beam=16),
         "surprisal, beam 16": lambda: pp.surprisal(whole, model, beam=16),
     }
-    ours_s, words = _seconds(lambda: pp.parse(few, model, beam=8)), sum(len(each.tokens) for each in whole)
+    ours_s, words = timed(lambda: pp.parse(few, model, beam=8))[0], sum(len(each.tokens) for each in whole)
     rows = [
         {"task": f"parse {len(few)} short sentences", "peer": "nltk.ViterbiParser", "ours_s": ours_s, "peer_s": peer_s}
     ]
     return rows + [
-        {"task": f"{name}, {words:,} tokens", "peer": None, "ours_s": _seconds(task), "peer_s": None}
+        {"task": f"{name}, {words:,} tokens", "peer": None, "ours_s": timed(task)[0], "peer_s": None}
         for name, task in tasks.items()
     ]
 
 
 if __name__ == "__main__":
-    for row in measure(*sys.argv[1:]):
-        print(row)
+    show(measure(*sys.argv[1:]))

@@ -8,21 +8,14 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from benchmarks.timing import show, timed
 from psyparse.treebank import CORPORA, load_treebank
-
-
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    """Processor seconds, and the result."""
-    start = time.process_time()
-    result = work(*arguments)
-    return time.process_time() - start, result
 
 
 @contextmanager
@@ -58,13 +51,6 @@ def measure() -> list[dict[str, Any]]:
             peer, _ = timed(lambda place: len(nltk_trees(place)), folder)
             rows.append({"task": f"read {name}, {count:,} trees", "peer": "NLTK", "ours_s": ours, "peer_s": peer})
     return rows
-
-
-def show(rows: Iterable[dict[str, Any]]) -> None:
-    """Print each task with its ratio."""
-    for row in rows:
-        peer = f"{row['peer']} {row['peer_s']:.2f} s: {row['peer_s'] / row['ours_s']:.1f} x" if row["peer_s"] else ""
-        print(f"{row['task']:<80}{row['ours_s']:>8.3f} s   {peer}", flush=True)
 
 
 if __name__ == "__main__":

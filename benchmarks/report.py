@@ -3,13 +3,13 @@
 import itertools
 import random
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 import psyparse
+from benchmarks.timing import show, timed
 from psyparse.treebank import parse_tree
 
 _NOUNS = ["(NN aunt)", "(NNS friends)", "(NN club) (NN owner)", "(NN bank) (NNS clerks)", "(NNP Texas) (NN mayor)"]
@@ -58,15 +58,13 @@ def measure() -> list[dict[str, Any]]:
         file = Path(folder, "study.yaml")
         for items in (4, 40, 400):  # the first fills the cache and imports the libraries
             file.write_text(yaml.safe_dump(factorial(items), sort_keys=False))
-            began = time.process_time()
-            result = psyparse.run(file)
-            ran = time.process_time()
-            page = psyparse.write_report(result, folder) / "index.html"
+            running, result = timed(psyparse.run, file)
+            writing, written = timed(psyparse.write_report, result, folder)
+            page = written / "index.html"
             task = f"report of {items} items in 4 conditions ({page.stat().st_size / 1e6:.1f} MB)"
-            rows.append({"task": task, "peer": "the run", "ours_s": time.process_time() - ran, "peer_s": ran - began})
+            rows.append({"task": task, "peer": "the run", "ours_s": writing, "peer_s": running})
     return [*rows[1:], rows[2] | {"peer": "ten reports of 40 items", "peer_s": 10 * rows[1]["ours_s"]}]
 
 
 if __name__ == "__main__":
-    for row in measure():
-        print(f"{row['task']}: {row['ours_s']:.2f} s; {row['peer']}: {row['peer_s']:.2f} s")
+    show(measure())

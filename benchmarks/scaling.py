@@ -8,7 +8,7 @@ import numpy as np
 
 import psyparse as pp
 from benchmarks.commands import command, workplace, write_study
-from benchmarks.reading import show, timed
+from benchmarks.timing import show, timed
 from psyparse.models.ranker import ranker_class
 
 

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from benchmarks.reading import folders, nltk_trees, show, timed
+from benchmarks.reading import folders, nltk_trees
+from benchmarks.timing import show, timed
 from psyparse.search import search
 from psyparse.treebank import load_treebank
 

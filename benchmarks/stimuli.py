@@ -5,10 +5,8 @@ python -m benchmarks.stimuli
 
 import csv
 import tempfile
-import time
-import timeit
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +16,7 @@ import statsmodels.formula.api as smf
 import yaml
 
 from benchmarks.calibration import Study, simulate
+from benchmarks.timing import fastest, show
 from psyparse.experiments.inference import infer
 from psyparse.stats import mixed_model
 from psyparse.stimuli import check, import_stimuli, load_stimuli, shipped_stimuli
@@ -39,11 +38,11 @@ def _tasks(folder: Path, items: int) -> Iterator[tuple[str, float]]:
         writer = csv.DictWriter(stream, ["id", "condition", "sentence", "tree"])
         writer.writeheader()
         writer.writerows(ready[at % 12] | {"id": at, "condition": name} for at in range(items) for name in "abcd")
-    yield "import", _seconds(lambda: import_stimuli(sheet, like="rc_attachment").write(file))
-    yield "load", _seconds(lambda: load_stimuli(file))
-    yield "check", _seconds(lambda: check(file))
+    yield "import", fastest(lambda: import_stimuli(sheet, like="rc_attachment").write(file))
+    yield "load", fastest(lambda: load_stimuli(file))
+    yield "check", fastest(lambda: check(file))
     stimuli, scores = load_stimuli(file), simulate(Study(items), np.random.default_rng(0))[0]
-    yield "tests", _seconds(lambda: infer(stimuli, scores, overlap=0.2))
+    yield "tests", fastest(lambda: infer(stimuli, scores, overlap=0.2))
 
 
 def _mixed_models() -> tuple[float, float]:
@@ -53,12 +52,8 @@ def _mixed_models() -> tuple[float, float]:
     crossed = {"input": "0 + C(input)", "network": "0 + C(network)"}
     with warnings.catch_warnings(action="ignore"):
         model = smf.mixedlm("score ~ 1", frame, groups=np.zeros(len(frame)), re_formula="0", vc_formula=crossed)
-        return _seconds(lambda: mixed_model(table)), _seconds(model.fit, 1)
-
-
-def _seconds(task: Callable[[], object], repeat: int = 3) -> float:
-    return min(timeit.repeat(task, timer=time.process_time, repeat=repeat, number=1))
+        return fastest(lambda: mixed_model(table)), fastest(model.fit, 1)
 
 
 if __name__ == "__main__":
-    print(pd.DataFrame(measure()).eval("ratio = peer_s / ours_s").to_string(index=False, float_format="{:.4f}".format))
+    show(measure())
