@@ -57,9 +57,14 @@ def _options(
     """
 
 
+def to_json(value: Any) -> str:
+    """A result as strict JSON, with a final newline."""
+    return json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
 def print_json(value: Any) -> None:
-    """Write a result to standard output as strict JSON."""
-    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+    """Write a result to standard output."""
+    print(to_json(value), end="")
 
 
 @overload

@@ -1,6 +1,5 @@
 """`parse`, `surprisal` and `annotate`: the commands that read plain text."""
 
-import json
 import os
 import re
 import sys
@@ -21,6 +20,7 @@ from psyparse.cli.app import (
     open_treebank,
     out,
     print_json,
+    to_json,
 )
 from psyparse.cli.training import TrainOption
 from psyparse.errors import PsyparseError
@@ -220,9 +220,7 @@ def _trained(model: str, device: str, split: "Split", seed: int | None) -> "Rank
 def _emit(result: object, file: Path | None) -> None:
     from psyparse.files import write_atomically
 
-    text = (
-        result if isinstance(result, str) else json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    )
+    text = result if isinstance(result, str) else to_json(result)
     if file:
         write_atomically(file, text)
     else:
